@@ -1,0 +1,1 @@
+"""Column mapping, after GRAM."""
