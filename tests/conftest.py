@@ -1,0 +1,81 @@
+import shutil
+
+import pytest
+from django.conf import settings
+from django.test import Client
+
+from webapp.accounts.actor import SYSTEM, Actor, Interface
+from webapp.accounts.models import User
+from webapp.jobs import runner
+from webapp.jobs.models import Job, State
+from webapp.projects.models import Role
+from webapp.projects.services import create_project
+
+
+@pytest.fixture
+def project(db):
+    yield create_project(SYSTEM, "Customers")
+    # The next test's project may get the same id.
+    shutil.rmtree(settings.DATA_DIR / "files" / "projects", ignore_errors=True)
+
+
+def member(project, username, role):
+    user = User.objects.create(username=username)
+    project.memberships.create(user=user, role=role)
+    return user
+
+
+@pytest.fixture
+def admin(db):
+    """A site admin, and so an admin of every project."""
+    return User.objects.create(username="admin", is_admin=True)
+
+
+@pytest.fixture
+def project_admin(project):
+    return member(project, "owner", Role.ADMIN)
+
+
+@pytest.fixture
+def steward(project):
+    return member(project, "steward", Role.STEWARD)
+
+
+@pytest.fixture
+def viewer(project):
+    return member(project, "viewer", Role.VIEWER)
+
+
+@pytest.fixture
+def outsider(project):
+    """The admin of another project."""
+    return member(create_project(SYSTEM, "Suppliers"), "outsider", Role.ADMIN)
+
+
+@pytest.fixture
+def actor(steward):
+    return Actor(steward, Interface.BROWSER)
+
+
+@pytest.fixture
+def sign_in(db):
+    def signed_in(user):
+        client = Client()
+        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Run queued jobs (of the kinds named, or all) in this process until none is left."""
+
+    def run(*kinds):
+        queued = Job.objects.filter(state=State.QUEUED).order_by("id")
+        if kinds:
+            queued = queued.filter(kind__in=kinds)
+        while task := next(filter(None, (runner.claim(job.pk) for job in queued.all())), None):
+            runner.perform(task)
+
+    return run

@@ -1,0 +1,3 @@
+from webapp.manage import main
+
+main()

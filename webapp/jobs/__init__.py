@@ -1,0 +1,1 @@
+"""Background work. A Job row is the truth; a broker message only wakes a worker."""

@@ -1,0 +1,67 @@
+"""The Celery app as a sender sees it. `workers` adds the tasks."""
+
+import logging
+import sys
+from functools import cache
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+
+from webapp.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+RUN_JOB = "matchdesk.run_job"
+
+
+@cache
+def celery_app() -> Celery:
+    app = Celery("matchdesk")
+    app.conf.update(
+        task_ignore_result=True,
+        task_publish_retry=False,  # the sweeper retries; a request should not wait for that
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_enable_remote_control=False,
+        # A worker's parent loads neither torch nor polars, so forking it is safe, but for macOS.
+        worker_pool_start_method="fork" if sys.platform == "linux" else "spawn",
+        **(_redis() if settings.REDIS_URL else _filesystem()),
+    )
+    return app
+
+
+def send(job: Job) -> None:
+    send_message(RUN_JOB, job.queue, job.pk)
+
+
+def send_message(task: str, queue: str, *arguments: Any) -> None:
+    try:
+        celery_app().send_task(task, arguments, queue=queue)
+    except Exception:
+        logger.exception("The broker did not take a message")
+
+
+def _redis() -> dict[str, Any]:
+    return {
+        "broker_url": settings.REDIS_URL,
+        "broker_transport_options": {"socket_connect_timeout": 2, "max_retries": 0},
+        # A busy worker must not hold a message that an idle one could take.
+        "worker_prefetch_multiplier": 1,
+        "worker_disable_prefetch": True,
+    }
+
+
+def _filesystem() -> dict[str, Any]:
+    folder = str(settings.DATA_DIR / "broker")
+    return {
+        "broker_url": "filesystem://",
+        "broker_transport_options": {
+            "data_folder_in": folder,
+            "data_folder_out": folder,
+            "control_folder": folder,
+            "polling_interval": 0.1,
+        },
+        # Each queue has one worker here, and with a limit it would idle 2 s between messages.
+        "worker_prefetch_multiplier": 0,
+    }

@@ -1,0 +1,106 @@
+"""The one place that takes a job from queued to its end."""
+
+import errno
+import logging
+import os
+import socket
+import time
+
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from core.errors import InputError
+from webapp.jobs import broker, registry
+from webapp.jobs.models import Job, JobQuerySet, State
+from webapp.jobs.services import wake_next
+from webapp.jobs.task import Interrupted, Task
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+
+
+def execute(job_id: int) -> None:
+    """Act on a message. One that comes twice, early or late does nothing."""
+    task = claim(job_id)
+    if task is None:
+        return
+    fields = {"job": job_id, "kind": task.job.kind, "attempt": task.job.attempt}
+    started = time.monotonic()
+    try:
+        with task.heartbeat():
+            perform(task)
+    except Exception as error:
+        logger.exception("Job crashed", extra={"fields": fields})
+        connection.close()  # it may be broken
+        if isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error):
+            give_back(task.row(), "The database could not be reached.")
+        else:
+            fail(task.row(), _reason(error))
+    fields |= {"done": task.finished, "seconds": round(time.monotonic() - started, 2)}
+    logger.info("Job ended", extra={"fields": fields})
+    wake_next(task.job)
+
+
+def claim(job_id: int) -> Task | None:
+    job = Job.objects.filter(pk=job_id, state=State.QUEUED).first()
+    if job is None:
+        return None
+    if job.lock and Job.objects.filter(lock=job.lock, state=State.QUEUED, pk__lt=job.pk).exists():
+        return None
+    try:
+        with transaction.atomic():
+            claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
+                state=State.RUNNING,
+                attempt=F("attempt") + 1,
+                worker=f"{socket.gethostname()}:{os.getpid()}",
+                started_at=timezone.now(),
+                heartbeat_at=timezone.now(),
+            )
+            job.refresh_from_db()
+    except IntegrityError:
+        return None  # another job holds the lock, and will wake this one
+    return Task(job) if claimed else None
+
+
+def perform(task: Task) -> None:
+    try:
+        registry.find(task.job.kind).function(task, **task.job.arguments)
+        if not task.finished:
+            with task.finishing():
+                pass
+    except Interrupted:
+        pass
+    except InputError as error:
+        fail(task.row(), str(error))
+
+
+def fail(jobs: JobQuerySet, reason: str) -> None:
+    jobs.update(state=State.FAILED, error=reason, finished_at=timezone.now())
+
+
+def give_back(running: JobQuerySet, cause: str) -> None:
+    """Queue jobs again whose attempt was lost, unless that has happened too often."""
+    for job in running:
+        row = running.filter(pk=job.pk, attempt=job.attempt)
+        if job.losses + 1 >= MAX_ATTEMPTS:
+            fail(row, f"{cause} The job was tried {MAX_ATTEMPTS} times.")
+            wake_next(job)
+        elif row.update(state=State.QUEUED, losses=job.losses + 1, share=0, step="Starting again"):
+            logger.warning(cause, extra={"fields": {"job": job.pk}})
+            broker.send(job)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    # SQLite, PostgreSQL and polars say so only in words.
+    phrases = ("disk is full", os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+    return any(phrase in str(error) for phrase in phrases)
+
+
+def _reason(error: Exception) -> str:
+    if is_disk_full(error):
+        return "The disk is full. Free some space, then try again."
+    if isinstance(error, MemoryError):
+        return "The worker ran out of memory."
+    return f"Matchdesk met an unexpected error ({type(error).__name__}). The log shows where."

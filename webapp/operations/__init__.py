@@ -1,0 +1,1 @@
+"""Running an installation: processes, health, metrics, backup and restore."""

@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+PROJECT = "projects/<int:project_id>/"
+
+urlpatterns = [
+    path("", include("webapp.accounts.urls")),
+    path("", include("webapp.projects.urls")),
+    path("keys/", include("webapp.apikeys.urls")),
+    path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
+]
