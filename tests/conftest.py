@@ -11,6 +11,8 @@ from webapp.jobs.models import Job, State
 from webapp.projects.models import Role
 from webapp.projects.services import create_project
 
+pytest_plugins = ["tests.live.fixtures"]
+
 
 @pytest.fixture
 def project(db):

@@ -26,6 +26,6 @@ class JsonFormatter(logging.Formatter):
                 for frame in traceback.extract_tb(error.__traceback__)
             ]
             # An exception's text often quotes the value that it choked on.
-            if settings.DEBUG:
+            if settings.LOG_ERROR_TEXT:
                 line["detail"] = str(error)
         return json.dumps(line, default=str)

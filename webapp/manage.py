@@ -47,11 +47,10 @@ def main() -> None:
     if arguments[0] in FILE_COMMANDS:
         # The real settings would create a data folder and load every app.
         settings.configure(INSTALLED_APPS=["webapp.cli"], USE_I18N=False, LOGGING_CONFIG=None)
-        arguments[0] = arguments[0].replace("-", "_")
     else:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
     try:
-        execute_from_command_line(["matchdesk", *arguments])
+        execute_from_command_line(["matchdesk", arguments[0].replace("-", "_"), *arguments[1:]])
     except InputError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

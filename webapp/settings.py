@@ -77,19 +77,18 @@ WHITENOISE_USE_FINDERS = True  # no collectstatic step
 
 # Database, files and jobs
 
-DATABASES: dict[str, Any] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "matchdesk.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction that reads and then writes fails at once instead of waiting.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 120,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-        },
-    }
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "matchdesk.sqlite3",
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {
+        # A deferred transaction that reads and then writes fails at once instead of waiting.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 120,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+    },
 }
+DATABASES: dict[str, Any] = {"default": SQLITE.copy()}
 if database_url := os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(
         database_url, conn_max_age=600, conn_health_checks=True
@@ -128,6 +127,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
+SESSION_COOKIE_NAME = "matchdesk_session"  # other apps on localhost share our cookies
 LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "projects:list"
 
@@ -166,6 +166,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+LOG_ERROR_TEXT = DEBUG or os.environ.get("MATCHDESK_LOG_ERROR_TEXT") == "1"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -174,7 +175,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
-        "webapp": {"level": os.environ.get("MATCHDESK_LOG_LEVEL", "INFO")},
+        "webapp": {"level": os.environ.get("MATCHDESK_LOG_LEVEL", "WARNING")},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -5,6 +5,7 @@ A name is written once and never changed, so a local copy of it is never out of 
 
 import shutil
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -65,11 +66,23 @@ def delete(name: str) -> None:
     if _is_remote():
         for member in names_under(name):
             default_storage.delete(member)
-    path = _local_path(name)
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
-    else:
-        path.unlink(missing_ok=True)
+    _remove(_local_path(name))
+
+
+def clear_scratch(older_than: float) -> None:
+    """Remove what killed processes left behind."""
+    for path in settings.SCRATCH_DIR.iterdir():
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime >= older_than:
+                _remove(path)
+
+
+def evict_deleted() -> None:
+    """Drop this machine's copies of what another machine has deleted from S3."""
+    cache = settings.DATA_DIR / "cache"
+    for path in cache.glob("projects/*/*/*"):
+        if not any(names_under(path.relative_to(cache).as_posix())):
+            _remove(path)
 
 
 def names_under(name: str) -> Iterator[str]:
@@ -103,6 +116,11 @@ def _local_path(name: str) -> Path:
 
 def _files_under(path: Path) -> list[Path]:
     return [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
+
+
+def _remove(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _move(source: Path, destination: Path) -> None:

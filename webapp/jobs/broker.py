@@ -1,14 +1,14 @@
 """The Celery app as a sender sees it. `workers` adds the tasks."""
 
 import logging
-import sys
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from celery import Celery
 from django.conf import settings
 
-from webapp.jobs.models import Job
+if TYPE_CHECKING:
+    from webapp.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
@@ -17,21 +17,21 @@ RUN_JOB = "matchdesk.run_job"
 
 @cache
 def celery_app() -> Celery:
-    app = Celery("matchdesk")
+    app = Celery("matchdesk", fixups=[], set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
         task_publish_retry=False,  # the sweeper retries; a request should not wait for that
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         worker_enable_remote_control=False,
-        # A worker's parent loads neither torch nor polars, so forking it is safe, but for macOS.
-        worker_pool_start_method="fork" if sys.platform == "linux" else "spawn",
+        worker_pool_start_method="spawn",  # CUDA and thread pools do not survive a fork
+        worker_proc_alive_timeout=300,
         **(_redis() if settings.REDIS_URL else _filesystem()),
     )
     return app
 
 
-def send(job: Job) -> None:
+def send(job: "Job") -> None:
     send_message(RUN_JOB, job.queue, job.pk)
 
 
@@ -40,6 +40,12 @@ def send_message(task: str, queue: str, *arguments: Any) -> None:
         celery_app().send_task(task, arguments, queue=queue)
     except Exception:
         logger.exception("The broker did not take a message")
+
+
+def backlog(queue: str) -> int:
+    """How many messages wait in the broker."""
+    with celery_app().connection_for_write() as connection:
+        return connection.default_channel.queue_declare(queue).message_count
 
 
 def _redis() -> dict[str, Any]:
@@ -55,7 +61,7 @@ def _redis() -> dict[str, Any]:
 def _filesystem() -> dict[str, Any]:
     folder = str(settings.DATA_DIR / "broker")
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport_options": {
             "data_folder_in": folder,
             "data_folder_out": folder,

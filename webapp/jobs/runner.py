@@ -3,7 +3,6 @@
 import errno
 import logging
 import os
-import socket
 import time
 
 from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -21,9 +20,9 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 
 
-def execute(job_id: int) -> None:
+def execute(job_id: int, worker: str) -> None:
     """Act on a message. One that comes twice, early or late does nothing."""
-    task = claim(job_id)
+    task = claim(job_id, worker)
     if task is None:
         return
     fields = {"job": job_id, "kind": task.job.kind, "attempt": task.job.attempt}
@@ -43,7 +42,7 @@ def execute(job_id: int) -> None:
     wake_next(task.job)
 
 
-def claim(job_id: int) -> Task | None:
+def claim(job_id: int, worker: str = "") -> Task | None:
     job = Job.objects.filter(pk=job_id, state=State.QUEUED).first()
     if job is None:
         return None
@@ -54,7 +53,7 @@ def claim(job_id: int) -> Task | None:
             claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
                 state=State.RUNNING,
                 attempt=F("attempt") + 1,
-                worker=f"{socket.gethostname()}:{os.getpid()}",
+                worker=worker,
                 started_at=timezone.now(),
                 heartbeat_at=timezone.now(),
             )

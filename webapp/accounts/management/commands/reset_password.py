@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from core.errors import InputError
+from webapp.accounts import services
+from webapp.accounts.actor import OPERATOR
+from webapp.accounts.models import User
+
+
+class Command(BaseCommand):
+    help = "End a user's password and sessions, and print a one-time link that sets a new one."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *, username: str, **options: Any) -> str:
+        user = User.objects.filter(username=User.normalize_username(username)).first()
+        if user is None:
+            raise InputError(f"There is no user called {username}.")
+        path = services.reset_password(OPERATOR, user)
+        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + path

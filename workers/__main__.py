@@ -1,0 +1,38 @@
+"""`python -m workers QUEUE NAME` is one Celery worker, as `matchdesk worker` starts it."""
+
+import os
+import signal
+import sys
+import threading
+import warnings
+
+from celery.exceptions import SecurityWarning
+
+from workers.app import app
+
+# Two quick jobs at once, so that one project's import does not delay another's refit.
+CONCURRENCY = {"quick": 2}
+NICENESS = {"long": 5, "training": 15}
+
+
+def end_with_parent() -> None:
+    """The parent holds our standard input open for as long as it lives."""
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    queue, name = sys.argv[1:]
+    os.environ["MATCHDESK_WORKER"] = name
+    warnings.simplefilter("ignore", SecurityWarning)  # for root; our messages are never pickles
+    os.nice(NICENESS.get(queue, 0))
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    app.Worker(
+        queues=[queue],
+        hostname=name,
+        concurrency=CONCURRENCY.get(queue, 1),
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
