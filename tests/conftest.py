@@ -1,3 +1,4 @@
+import io
 import shutil
 
 import pytest
@@ -79,5 +80,22 @@ def run_jobs(db):
             queued = queued.filter(kind__in=kinds)
         while task := next(filter(None, (runner.claim(job.pk) for job in queued.all())), None):
             runner.perform(task)
+
+    return run
+
+
+@pytest.fixture
+def import_table(project, actor, run_jobs):
+    """Import CSV text or a frame as a new table, or into `source`. Returns the source."""
+    from webapp.tables.services import add_upload
+
+    def run(table, name="people.csv", **options):
+        text = table if isinstance(table, str) else table.write_csv()
+        content = io.BytesIO(text.encode())
+        upload = add_upload(actor, project, content, name, preview=False, **options)
+        run_jobs("tables.import")
+        upload.refresh_from_db()
+        assert upload.status == "imported", upload.job.error
+        return upload.source
 
     return run

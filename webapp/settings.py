@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "webapp.audit",
     "webapp.projects",
     "webapp.jobs",
+    "webapp.tables",
     "webapp.apikeys",
     "webapp.operations",
 ]

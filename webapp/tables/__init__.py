@@ -1,0 +1,1 @@
+"""A project's tables: uploads, records and their versions."""

@@ -1,0 +1,46 @@
+"""Reading records' values."""
+
+import json
+from collections.abc import Iterable
+from itertools import islice
+
+import polars as pl
+
+from webapp.tables import cells
+from webapp.tables.bulk import select_frame
+from webapp.tables.models import Record, RecordQuerySet, Source
+
+_KEYS_PER_QUERY = 20_000
+
+
+def load(source: Source, columns: list[str] | None = None) -> tuple[pl.Series, pl.DataFrame]:
+    """The keys and the cells of a source's current records, oldest first."""
+    return _frame(source, source.records.current().order_by("pk"), columns or source.columns)
+
+
+def sample(source: Source, rows: int) -> pl.DataFrame:
+    return _frame(source, source.records.current().order_by("pk")[:rows], source.columns)[1]
+
+
+def values(keys: Iterable[int]) -> dict[int, dict[str, str]]:
+    """Cells by column for each of these records, whichever sources they are in."""
+    found: list[tuple[int, int, str]] = []
+    remaining = iter(keys)
+    while batch := list(islice(remaining, _KEYS_PER_QUERY)):
+        found += Record.objects.filter(pk__in=batch).values_list("pk", "source", "cells")
+    sources = Source.objects.in_bulk({source for _, source, _ in found})
+    return {key: sources[source].unpack(stored) for key, source, stored in found}
+
+
+def search(records: RecordQuerySet, text: str) -> RecordQuerySet:
+    """The records that hold each of the words."""
+    for word in text.replace("\0", " ").split()[:10]:
+        records = records.filter(cells__icontains=json.dumps(word, ensure_ascii=False)[1:-1])
+    return records
+
+
+def _frame(
+    source: Source, records: RecordQuerySet, columns: list[str]
+) -> tuple[pl.Series, pl.DataFrame]:
+    stored = select_frame(records.values_list("pk", "cells"), {"key": pl.Int64, "cells": pl.String})
+    return stored["key"], cells.unpack(stored["cells"], source.slots, columns)
