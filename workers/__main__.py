@@ -6,6 +6,7 @@ import sys
 import threading
 import warnings
 
+from billiard import semaphore_tracker
 from celery.exceptions import SecurityWarning
 
 from workers.app import app
@@ -25,6 +26,10 @@ if __name__ == "__main__":
     queue, name = sys.argv[1:]
     os.environ["MATCHDESK_WORKER"] = name
     warnings.simplefilter("ignore", SecurityWarning)  # for root; our messages are never pickles
+    # The worker and its pool are killed as one group. The tracker must stay out of it, to free
+    # their semaphores afterwards.
+    semaphore_tracker.ensure_running()
+    os.setpgid(0, 0)
     os.nice(NICENESS.get(queue, 0))
     threading.Thread(target=end_with_parent, daemon=True).start()
     app.Worker(

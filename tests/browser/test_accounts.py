@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from webapp.projects.models import Project
+
 PASSWORD = "correct horse battery"
 
 
@@ -13,7 +15,7 @@ def test_an_invited_colleague_joins_a_project_and_is_later_deactivated(stack, pa
     page.get_by_label("Name").fill("Donors")
     page.get_by_role("button", name="Create project").click()
     page.wait_for_url("**/projects/*/**")
-    page.get_by_role("link", name="Settings").click()
+    page.goto(f"/projects/{Project.objects.get(name='Donors').pk}/settings/")
     page.get_by_role("link", name="Members").click()
     page.get_by_label("User").select_option(label="noor")
     page.get_by_role("button", name="Add member").click()

@@ -69,7 +69,7 @@ def open_page(browser, stack):
     def open_as(user=None, **options):
         window = browser.new_context(base_url=stack.url, **options)
         windows.append(window)
-        window.set_default_timeout(120_000)
+        window.set_default_timeout(60_000)
         if user:
             cookie = {"name": settings.SESSION_COOKIE_NAME, "value": stack.session_of(user)}
             window.add_cookies([cookie | {"url": stack.url}])

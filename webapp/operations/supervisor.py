@@ -16,6 +16,9 @@ from webapp.jobs import presence
 
 logger = logging.getLogger(__name__)
 
+# -P keeps a folder called "core" or "workers" in the current directory from being imported.
+PYTHON = [sys.executable, "-P", "-W", "ignore:semaphore_tracker"]
+
 
 class WorkerProcess:
     def __init__(self, queue: str) -> None:
@@ -24,12 +27,8 @@ class WorkerProcess:
         self.start()
 
     def start(self) -> None:
-        # -P keeps a folder called "core" or "workers" in the current directory from being loaded.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "workers", self.queue, self.name],
-            stdin=subprocess.PIPE,
-            process_group=0,
-        )
+        command = [*PYTHON, "-m", "workers", self.queue, self.name]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE)
 
     def kill(self) -> None:
         """Jobs are built to survive this, and waiting for one could take minutes."""
