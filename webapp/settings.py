@@ -29,6 +29,9 @@ INSTALLED_APPS = [
     "webapp.projects",
     "webapp.jobs",
     "webapp.tables",
+    "webapp.runs",
+    "webapp.review",
+    "webapp.entities",
     "webapp.apikeys",
     "webapp.operations",
 ]

@@ -1,0 +1,93 @@
+"""Golden records: one value for each field of an entity, chosen from its members' values.
+
+`values` has a row for each record, oldest first, with `entity_id`, `source`, and a String column
+for each field. Whatever the rule, a real value beats a placeholder, which beats a blank.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from types import MappingProxyType
+
+import polars as pl
+from core.values import is_placeholder
+
+LABELS = ("entity_id", "source")
+
+
+class Strategy(StrEnum):
+    MOST_FREQUENT = "most-frequent"
+    NEWEST = "newest"
+    LONGEST = "longest"
+    PREFERRED_SOURCE = "preferred-source"
+
+
+@dataclass(frozen=True)
+class Rule:
+    strategy: Strategy = Strategy.MOST_FREQUENT
+    source: str = ""  # the preferred one; where it has no value, the most frequent stands in
+
+
+DEFAULT_RULES: Mapping[str, Rule] = MappingProxyType({})
+
+
+def golden_records(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
+    """One row for each entity, in order of first appearance: `entity_id` and every field."""
+    rows = chosen_rows(values, rules)
+    return rows.with_columns(values[field].gather(rows[field]) for field in _fields(values))
+
+
+def chosen_rows(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
+    """Where each golden value comes from: `golden_records` with row numbers in place of values."""
+    rows = values.select("entity_id", row=pl.int_range(pl.len(), dtype=pl.UInt32))
+    contested = rows["entity_id"].is_duplicated()
+    rivals = values.filter(contested)
+    chosen = rows.unique("entity_id", keep="first", maintain_order=True)
+    has_rivals = contested.gather(chosen["row"]).arg_true()
+    rival_rows = rows["row"].filter(contested)
+    return chosen.select("entity_id").with_columns(
+        chosen["row"]
+        .clone()
+        .scatter(has_rivals, _winners(rivals, rival_rows, field, rules.get(field, Rule())))
+        .alias(field)
+        for field in _fields(values)
+    )
+
+
+def _fields(values: pl.DataFrame) -> list[str]:
+    return [column for column in values.columns if column not in LABELS]
+
+
+def _winners(rivals: pl.DataFrame, rows: pl.Series, field: str, rule: Rule) -> pl.Series:
+    return (
+        rivals.select(*LABELS, value=rivals[field].str.strip_chars(), row=rows)
+        .with_columns(merit=_merit(rule))
+        .group_by("entity_id", maintain_order=True)
+        .agg(pl.col("row").get(pl.col("merit").arg_max()))
+        .get_column("row")
+    )
+
+
+def _merit(rule: Rule) -> pl.Expr:
+    """The criteria, weightiest first, packed into one integer so that no sort is needed."""
+    value = pl.col("value")
+    lower = value.str.to_lowercase()
+    length = value.str.len_chars()
+    preference = {
+        Strategy.MOST_FREQUENT: pl.lit(0),
+        Strategy.NEWEST: pl.col("row"),
+        Strategy.LONGEST: length,
+        Strategy.PREFERRED_SOURCE: pl.col("source").cast(pl.String) == rule.source,
+    }[rule.strategy]
+    criteria_and_bits = [
+        (value != "", 1),
+        (~is_placeholder(value), 1),
+        (preference, 30),
+        (pl.len().over("entity_id", lower), 16),
+        (length, 13),
+        ((value != lower) & (value != value.str.to_uppercase()), 1),  # "Ada" over "ADA" and "ada"
+    ]
+    merit = pl.lit(0, pl.Int64)
+    for criterion, bits in criteria_and_bits:
+        merit = merit * 2**bits + criterion.cast(pl.Int64).clip(upper_bound=2**bits - 1)
+    return merit

@@ -1,0 +1,39 @@
+"""Finding entities and their members."""
+
+from collections.abc import Collection
+
+import polars as pl
+from django.db.models import QuerySet
+
+from webapp.entities.models import Entity, Member
+from webapp.projects.models import Project
+from webapp.tables.bulk import select_frame
+
+
+def living(project: Project) -> QuerySet[Entity]:
+    return project.entities.filter(size__gt=0)
+
+
+def resolve(project: Project, number: int) -> Entity | None:
+    """The entity of this number, or the one it became. Its size is 0 if its records are gone."""
+    entity = project.entities.with_home().filter(number=number).first()
+    if entity and entity.home not in (None, number):
+        return project.entities.filter(number=entity.home).first()
+    return entity
+
+
+def members(project: Project, numbers: Collection[int]) -> QuerySet[Member]:
+    return project.entity_members.filter(entity__in=numbers).order_by("entity", "record_id")
+
+
+def crosswalk(project: Project) -> pl.DataFrame:
+    """`key` and `entity_id` of every matched record."""
+    rows = project.entity_members.values_list("record", "entity")
+    return select_frame(rows, {"key": pl.Int64, "entity_id": pl.Int64})
+
+
+def successors(project: Project) -> pl.DataFrame:
+    """`old_id` of every entity that ended, and the `entity_id` that it leads to, if any."""
+    ended = project.entities.filter(size=0).order_by("number")
+    rows = ended.with_home().values_list("number", "home")
+    return select_frame(rows, {"old_id": pl.Int64, "entity_id": pl.Int64})

@@ -1,0 +1,34 @@
+"""What the standing decisions come to."""
+
+from typing import Any
+
+import polars as pl
+from django.db.models import Count, Q, QuerySet
+
+from webapp.projects.models import Project
+from webapp.review.models import Verdict
+from webapp.tables.bulk import select_frame
+
+
+def labels(project: Project) -> pl.DataFrame:
+    """`left`, `right` and `label`: 1, 0, or null for unsure. Where stewards disagree, 0 holds."""
+    standing = project.decisions.filter(standing=True).values_list("left", "right", "verdict")
+    frame = select_frame(standing, {"left": pl.Int64, "right": pl.Int64, "verdict": pl.String})
+    label = pl.col("verdict").replace_strict(
+        {Verdict.MATCH.value: 1, Verdict.APART.value: 0}, default=None, return_dtype=pl.Int8
+    )
+    return frame.group_by("left", "right").agg(label=label.min()).sort("left", "right")
+
+
+def disagreements(project: Project) -> QuerySet[Any, dict[str, Any]]:
+    """`left` and `right` of the pairs that stand both as a match and as not a match."""
+    definite = project.decisions.filter(Q(standing=True) & ~Q(verdict=Verdict.UNSURE))
+    by_pair = definite.values("left", "right").annotate(verdicts=Count("verdict", distinct=True))
+    return by_pair.filter(verdicts__gt=1).order_by("left_id", "right_id")
+
+
+def in_order(pairs: pl.DataFrame) -> pl.DataFrame:
+    """With the smaller key on the left, as decisions have it."""
+    return pairs.with_columns(
+        left=pl.min_horizontal("left", "right"), right=pl.max_horizontal("left", "right")
+    )

@@ -1,0 +1,156 @@
+"""Scoring a run with the answers so far, and making the outcome the project's result.
+
+All the work is done with no lock held. One transaction then writes what changed, so the previous
+result stays readable until that moment. If the entities were written meanwhile, by a steward or
+by another worker, the work is done again.
+"""
+
+from dataclasses import dataclass
+
+import polars as pl
+from django.db import transaction
+
+import matching
+from core.progress import Progress, silent
+from webapp import storage
+from webapp.accounts.actor import SYSTEM
+from webapp.audit import log as audit
+from webapp.entities import lineage, publishing
+from webapp.entities.models import Cause
+from webapp.jobs.models import State
+from webapp.jobs.task import Task
+from webapp.projects.models import Project
+from webapp.review import queue
+from webapp.review.labels import in_order, labels
+from webapp.review.reasons import explain
+from webapp.runs import cleanup, hooks, results
+from webapp.runs.models import Fit, Matching, Run
+from webapp.runs.services import request_refit
+
+MOST_CONFLICTS = 200
+
+
+class Overtaken(Exception):
+    """What the draft was worked out from has changed."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    fit: Fit
+    edition: int
+    plan: lineage.Plan
+    questions: pl.DataFrame
+
+
+def fit_first(task: Task, run: Run, progress: Progress) -> None:
+    task.result.update(run=run.pk, records=run.records, incremental=run.incremental)
+    while not task.finished:
+        state = _committed_state(task.project)
+        run.refresh_from_db(fields=["files"])
+        if run.files != Run.Files.READY or (state.fit and state.fit.run_id == run.pk):
+            return
+        _attempt(task, state, run, progress)
+
+
+def refit(task: Task) -> None:
+    while not task.finished:
+        state = _committed_state(task.project)
+        if state.fit is None or not state.refit_due:
+            return
+        # Refits of the old run would keep overtaking the first fit of a new one.
+        newer = task.project.runs.filter(files=Run.Files.READY, pk__gt=state.fit.run_id)
+        run = newer.filter(job__state=State.RUNNING).last() or state.fit.run
+        if run.files != Run.Files.READY:
+            return
+        _attempt(task, state, run, silent)
+
+
+def among(pairs: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """Decisions outlive their records, which a later upload may remove and restore."""
+    return pairs.join(
+        records, left_on="left", right_on="key", how="semi", maintain_order="left"
+    ).join(records, left_on="right", right_on="key", how="semi", maintain_order="left")
+
+
+@transaction.atomic
+def _committed_state(project: Project) -> Matching:
+    return Matching.lock(project)
+
+
+def _attempt(task: Task, state: Matching, run: Run, progress: Progress) -> None:
+    folder = storage.new_name(task.project.pk, "fits")
+    try:
+        draft = _draft(task.project, state, run, folder, progress)
+        progress(0.7, "Saving the entities")
+        with task.finishing():
+            _publish(task.project, draft)
+    except Overtaken:
+        return
+    except FileNotFoundError:
+        if Run.objects.filter(pk=run.pk, files=Run.Files.READY).exists():
+            raise
+        return
+    finally:
+        if not Fit.objects.filter(run=run, revision=state.revision, folder=folder).exists():
+            storage.delete(folder)
+    cleanup.delete_old_files(task.project, draft.fit)
+
+
+def _draft(project: Project, state: Matching, row: Run, folder: str, progress: Progress) -> Draft:
+    progress(0, "Scoring the pairs")
+    run, records = results.load_run(row), results.run_records(row)
+    decisions = among(labels(project), records)
+    scores = run.score(decisions)
+    for revise in hooks.revisers:
+        scores = revise(project, scores)
+
+    progress(0.35, "Forming the entities")
+    settings = matching.Settings(threshold=state.threshold, link=state.link)
+    outcome = run.resolve(scores, decisions, settings)
+    plan = publishing.plan(project, outcome.clusters.join(records, on="key"))
+    pairs = in_order(outcome.pairs).with_columns(pl.col("match").cast(pl.Boolean))
+    fit = Fit(
+        run=row,
+        folder=folder,
+        revision=state.revision,
+        threshold=state.threshold,
+        link=outcome.link,
+        answers=decisions["label"].count(),
+        candidates=pairs.height,
+        matches=int(pairs["match"].sum()),
+        entities=outcome.clusters["cluster"].n_unique(),
+        flipped=_flipped(state.fit, pairs),
+        moved=plan.moved,
+        conflicts=[list(map(int, c.chain)) for c in outcome.conflicts[:MOST_CONFLICTS]],
+    )
+    results.save_fit(fit, scores.model, pairs)
+    questions = outcome.questions.with_columns(reasons=explain(run, outcome.questions))
+    return Draft(fit, state.edition, plan, in_order(questions))
+
+
+def _flipped(previous: Fit | None, pairs: pl.DataFrame) -> int:
+    if previous is None:
+        return 0
+    before = results.likely_pairs(previous).filter("match").select("left", "right").collect()
+    after = pairs.filter("match").select("left", "right")
+    return before.height + after.height - 2 * before.join(after, on=["left", "right"]).height
+
+
+def _publish(project: Project, draft: Draft) -> None:
+    state, fit = Matching.lock(project), draft.fit
+    intact = Run.objects.filter(pk=fit.run_id, files=Run.Files.READY).exists()
+    if state.edition != draft.edition or not intact:
+        raise Overtaken
+    is_rerun = state.fit is None or state.fit.run_id != fit.run_id
+    fit.save()
+    publishing.apply(project, draft.plan, Cause.RUN if is_rerun else Cause.REFIT)
+    queue.refill(project, draft.questions)
+    state.fit, state.edition = fit, state.edition + 1
+    state.save()
+    figures = ["answers", "threshold", "link", "matches", "entities", "moved"]
+    after = {name: getattr(fit, name) for name in figures}
+    audit.record(SYSTEM, "model.fitted", project=project, subject=fit, after=after)
+    if is_rerun and state.refit_due:
+        request_refit(project)  # a refit asked for meanwhile may have found no run to use
+    for hook in hooks.after_fit:
+        hook(project, fit)

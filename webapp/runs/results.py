@@ -1,0 +1,76 @@
+"""The files of runs and fits."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from webapp import storage
+from webapp.projects.models import Project
+from webapp.runs.models import Fit, Matching, Run
+
+if TYPE_CHECKING:
+    import matching
+
+# Most candidates score below this. They are kept in a file apart, which pages never read.
+LIKELY = 0.02
+
+
+def current_fit(project: Project) -> Fit | None:
+    return Matching.of(project).fit
+
+
+def save_run(row: Run, run: "matching.Run", records: pl.DataFrame) -> None:
+    with storage.writing(row.folder) as folder:
+        folder.mkdir()
+        run.save(folder / "run")
+        records.write_parquet(folder / "records.parquet")
+
+
+def load_run(row: Run) -> "matching.Run":
+    """Raises FileNotFoundError from an erasure until the run that follows it."""
+    return _load_run(storage.local(row.folder) / "run")
+
+
+def run_records(row: Run) -> pl.DataFrame:
+    """`key` and `source` of every record in the run."""
+    return pl.read_parquet(storage.local(row.folder) / "records.parquet")
+
+
+def save_fit(fit: Fit, model: "matching.Model", pairs: pl.DataFrame) -> None:
+    likely = pl.col("match") | (pl.col("probability") >= LIKELY)
+    with storage.writing(fit.folder) as folder:
+        folder.mkdir()
+        model.save(folder / "model")
+        pairs.filter(likely).write_parquet(folder / "likely.parquet", compression="lz4")
+        pairs.filter(~likely).write_parquet(folder / "unlikely.parquet", compression="lz4")
+
+
+def load_model(fit: Fit) -> "matching.Model":
+    return _load_model(storage.local(fit.folder) / "model")
+
+
+def likely_pairs(fit: Fit) -> pl.LazyFrame:
+    """`left` (the smaller key), `right`, `probability` and `match` of the pairs worth a look."""
+    return pl.scan_parquet(storage.local(fit.folder) / "likely.parquet")
+
+
+def scored_pairs(fit: Fit) -> pl.LazyFrame:
+    """Every candidate pair, with the columns of `likely_pairs`."""
+    unlikely = pl.scan_parquet(storage.local(fit.folder) / "unlikely.parquet")
+    return pl.concat([likely_pairs(fit), unlikely])
+
+
+@lru_cache(maxsize=2)
+def _load_run(folder: Path) -> "matching.Run":
+    import matching
+
+    return matching.Run.load(folder)
+
+
+@lru_cache(maxsize=4)
+def _load_model(path: Path) -> "matching.Model":
+    import matching
+
+    return matching.Model.load(path)
