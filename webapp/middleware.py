@@ -1,3 +1,4 @@
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -9,6 +10,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
 from core.errors import InputError
+from webapp import storage
+
+PLAIN_TEXT = "text/plain; charset=utf-8"
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -32,13 +36,15 @@ class SignInRequired(LoginRequiredMiddleware):
 
 
 class ShowInputErrors(MiddlewareMixin):
-    """Shows the sentence of an InputError that a view did not catch."""
+    """Shows the sentence of an InputError that a view did not catch, or of a full disk."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
+        if storage.is_disk_full(error):
+            return HttpResponse(storage.DISK_FULL, PLAIN_TEXT, HTTPStatus.INSUFFICIENT_STORAGE)
         if not isinstance(error, InputError):
             return None
         if is_htmx(request):
-            return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+            return HttpResponseBadRequest(str(error), PLAIN_TEXT)
         messages.error(request, str(error))
         # A page that refers to itself and fails again would redirect for ever.
         if (

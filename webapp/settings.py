@@ -37,6 +37,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "webapp.operations.metrics.measure_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -156,6 +157,7 @@ if public_host := urlsplit(PUBLIC_URL).hostname:
 BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https://")
 if BEHIND_TLS_PROXY:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # asked from behind the proxy
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -170,6 +172,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+METRICS_TOKEN = os.environ.get("MATCHDESK_METRICS_TOKEN", "")
 LOG_ERROR_TEXT = DEBUG or os.environ.get("MATCHDESK_LOG_ERROR_TEXT") == "1"
 LOGGING = {
     "version": 1,

@@ -3,6 +3,8 @@
 A name is written once and never changed, so a local copy of it is never out of date.
 """
 
+import errno
+import os
 import shutil
 import tempfile
 import time
@@ -13,6 +15,8 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage, default_storage
+
+DISK_FULL = "The server's disk is full. Free some space, then try again."
 
 
 def project_folder(project_id: int) -> str:
@@ -69,6 +73,13 @@ def delete(name: str) -> None:
     _remove(_local_path(name))
 
 
+def probe() -> None:
+    """Raise unless storage can be reached and the data folder written to."""
+    default_storage.exists("projects")
+    with scratch() as folder:
+        (folder / "probe").write_bytes(b"probe")
+
+
 def clear_scratch(older_than: float) -> None:
     """Remove what killed processes left behind."""
     for path in settings.SCRATCH_DIR.iterdir():
@@ -97,6 +108,12 @@ def names_under(name: str) -> Iterator[str]:
         yield Path(name, file).as_posix()
     for folder in folders:
         yield from names_under(Path(name, folder).as_posix())
+
+
+def is_disk_full(error: BaseException) -> bool:
+    # SQLite, PostgreSQL and polars say so only in words.
+    phrases = ("disk is full", os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
+    return any(phrase in str(error) for phrase in phrases)
 
 
 def _is_remote() -> bool:

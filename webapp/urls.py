@@ -5,6 +5,8 @@ PROJECT = "projects/<int:project_id>/"
 urlpatterns = [
     path("", include("webapp.accounts.urls")),
     path("", include("webapp.projects.urls")),
+    path("", include("webapp.audit.urls")),
+    path("", include("webapp.operations.urls")),
     path("keys/", include("webapp.apikeys.urls")),
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
 ]

@@ -1,11 +1,17 @@
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from webapp.accounts.actor import Interface
+
+
+class Difference(NamedTuple):
+    name: str
+    before: str | None
+    after: str | None
 
 
 class Event(models.Model):
@@ -39,6 +45,24 @@ class Event(models.Model):
     @property
     def about(self) -> list[str]:
         return json.loads(self.details).get("about", [])
+
+    @property
+    def differences(self) -> list[Difference]:
+        before, after = self.before, self.after
+        return [
+            Difference(name, _shown(before, name), _shown(after, name)) for name in before | after
+        ]
+
+
+def _shown(values: dict[str, Any], name: str) -> str | None:
+    if name not in values:
+        return None
+    value = values[name]
+    if value in (None, "", [], {}):
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 class Mention(models.Model):

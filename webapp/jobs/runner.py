@@ -1,8 +1,6 @@
 """The one place that takes a job from queued to its end."""
 
-import errno
 import logging
-import os
 import time
 
 from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -10,10 +8,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from core.errors import InputError
+from webapp import storage
 from webapp.jobs import broker, registry
 from webapp.jobs.models import Job, JobQuerySet, State
 from webapp.jobs.services import wake_next
 from webapp.jobs.task import Interrupted, Task
+from webapp.projects.models import Project
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +33,17 @@ def execute(job_id: int, worker: str) -> None:
     except Exception as error:
         logger.exception("Job crashed", extra={"fields": fields})
         connection.close()  # it may be broken
-        if isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error):
+        if isinstance(error, OperationalError | InterfaceError) and not storage.is_disk_full(error):
             give_back(task.row(), "The database could not be reached.")
         else:
             fail(task.row(), _reason(error))
     fields |= {"done": task.finished, "seconds": round(time.monotonic() - started, 2)}
     logger.info("Job ended", extra={"fields": fields})
     wake_next(task.job)
+    project_id = task.job.project_id
+    if project_id and not Project.objects.filter(pk=project_id, erasing=False).exists():
+        # The project was erased under this job, which may have stored files since.
+        storage.delete(storage.project_folder(project_id))
 
 
 def claim(job_id: int, worker: str = "") -> Task | None:
@@ -91,15 +95,9 @@ def give_back(running: JobQuerySet, cause: str) -> None:
             broker.send(job)
 
 
-def is_disk_full(error: BaseException) -> bool:
-    # SQLite, PostgreSQL and polars say so only in words.
-    phrases = ("disk is full", os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT))
-    return any(phrase in str(error) for phrase in phrases)
-
-
 def _reason(error: Exception) -> str:
-    if is_disk_full(error):
-        return "The disk is full. Free some space, then try again."
+    if storage.is_disk_full(error):
+        return storage.DISK_FULL
     if isinstance(error, MemoryError):
         return "The worker ran out of memory."
     return f"Matchdesk met an unexpected error ({type(error).__name__}). The log shows where."

@@ -12,15 +12,15 @@ import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver
 
 from core.errors import InputError
+from core.tables import limits
 from webapp.accounts.services import first_admin_link
+from webapp.command import table_names
 
 THREADS = 16
-MAX_REQUEST_BYTES = 8 * 2**30
+MAX_REQUEST_BYTES = limits.BYTES + 2**20  # the largest file, and the form around it
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,12 +48,8 @@ def sole_use_of_data_folder() -> Iterator[None]:
         yield
 
 
-def pending_migrations() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
 def migrate() -> None:
+    table_names()  # explains a database that cannot be opened
     call_command("migrate", verbosity=0, skip_checks=True)
 
 

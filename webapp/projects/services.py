@@ -4,6 +4,8 @@ from core.errors import InputError
 from webapp.accounts.actor import Actor
 from webapp.accounts.models import User
 from webapp.audit import log as audit
+from webapp.jobs.models import Job
+from webapp.jobs.services import cancel, enqueue
 from webapp.projects.models import Project, Role
 
 
@@ -25,6 +27,16 @@ def rename_project(actor: Actor, project: Project, name: str) -> None:
     audit.record(
         actor, "project.renamed", project=project, subject=project, before=before, after=after
     )
+
+
+@transaction.atomic
+def erase_project(actor: Actor, project: Project) -> Job:
+    """Close the project at once, and have a worker remove all of it but its audit rows."""
+    Project.objects.filter(pk=project.pk).update(erasing=True)
+    for job in project.jobs.active():
+        cancel(actor, job)
+    audit.record(actor, "project.closed", project=project, subject=project)
+    return enqueue(actor, "projects.erase", None, {"project_id": project.pk})
 
 
 @transaction.atomic

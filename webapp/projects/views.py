@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from core.errors import InputError
 from webapp.accounts.access import user_of
@@ -30,6 +31,16 @@ def project_settings(request: HttpRequest, project: Project) -> HttpResponse:
         messages.success(request, "The project is renamed.")
         return redirect("projects:settings", project.pk)
     return render(request, "projects/settings.html", {"form": form})
+
+
+@project_view(Role.ADMIN)
+@require_POST
+def erase(request: HttpRequest, project: Project) -> HttpResponse:
+    if request.POST.get("confirmation", "").strip() != project.name.strip():
+        raise InputError("Nothing was erased: what you typed is not the project's name.")
+    services.erase_project(Actor.of(request), project)
+    messages.success(request, f"“{project}” is being erased.")
+    return redirect("projects:list")
 
 
 @project_view(Role.ADMIN)

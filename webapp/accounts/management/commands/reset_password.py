@@ -2,17 +2,16 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
 
 from core.errors import InputError
 from webapp.accounts import services
 from webapp.accounts.actor import OPERATOR
 from webapp.accounts.models import User
+from webapp.command import InstallationCommand
 
 
-class Command(BaseCommand):
+class Command(InstallationCommand):
     help = "End a user's password and sessions, and print a one-time link that sets a new one."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
