@@ -9,4 +9,5 @@ urlpatterns = [
     path("", include("webapp.operations.urls")),
     path("keys/", include("webapp.apikeys.urls")),
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
+    path(PROJECT, include("webapp.tables.urls")),
 ]

@@ -40,10 +40,10 @@ class Source(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tables:source", args=[self.project_id, self.pk])
 
-    def unpack(self, cells: str) -> dict[str, str]:
-        """Stored cells by column, for the columns that the table has now."""
+    def unpack(self, cells: str, columns: list[str] | None = None) -> dict[str, str]:
+        """Stored cells by column: by default, for the columns that the table has now."""
         stored = dict(zip(self.slots, json.loads(cells), strict=False))
-        return {column: stored.get(column, "") for column in self.columns}
+        return {column: stored.get(column, "") for column in columns or self.columns}
 
 
 class Mode(models.TextChoices):

@@ -1,0 +1,115 @@
+"""The pages of imported tables."""
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from core.errors import InputError
+from webapp.accounts.actor import Actor
+from webapp.projects.access import project_view
+from webapp.projects.models import Project, Role
+from webapp.tables import erasure, records, services
+from webapp.tables.forms import NameForm
+from webapp.tables.models import Change, Mode, Record, RecordVersion, Source, Upload
+
+PAGE_ROWS = 50
+MOST_COLUMNS = 40
+
+
+@require_safe
+@project_view()
+def source_detail(request: HttpRequest, project: Project, source_id: int) -> HttpResponse:
+    source = get_object_or_404(project.sources.imported(), pk=source_id)
+    words = request.GET.get("q", "")
+    pages = Paginator(records.search(source.records.current(), words).order_by("pk"), PAGE_ROWS)
+    if not words:
+        vars(pages)["count"] = source.row_count  # spares a count of every row
+    context = _grid(source, pages.get_page(request.GET.get("page"))) | {
+        "words": words,
+        "modes": Mode.choices,
+        "uploads": source.uploads.exclude(imported_at=None).select_related("user").reverse()[:24],
+    }
+    return render(request, "tables/source.html", context)
+
+
+@require_safe
+@project_view()
+def upload_detail(request: HttpRequest, project: Project, upload_id: int) -> HttpResponse:
+    """What an upload changed."""
+    uploads = Upload.objects.filter(source__project=project).select_related("source", "user")
+    upload = get_object_or_404(uploads, pk=upload_id)
+    if not upload.imported_at:
+        return redirect("tables:list", project.pk)
+    kinds = [kind for kind in ("changed", "added", "removed", "restored") if upload.summary[kind]]
+    shown = request.GET.get("show", "")
+    shown = shown if shown in kinds else next(iter(kinds), "added")
+    number = request.GET.get("page")
+    if shown == "changed":
+        versions = upload.versions.filter(change=Change.CHANGED).order_by("record_id")
+        page = Paginator(versions, PAGE_ROWS).get_page(number)
+        changes = [(version.record_id, _differences(upload.source, version)) for version in page]
+        context = {"source": upload.source, "page": page, "changes": changes}
+    else:
+        rows = upload.added_records.all()
+        if shown != "added":
+            rows = Record.objects.filter(versions__upload=upload, versions__change=shown)
+        pages = Paginator(rows.filter(erased=False).order_by("pk"), PAGE_ROWS)
+        context = _grid(upload.source, pages.get_page(number))
+    context |= {"upload": upload, "kinds": kinds, "shown": shown}
+    return render(request, "tables/upload.html", context)
+
+
+@require_safe
+@project_view()
+def record_detail(request: HttpRequest, project: Project, record_id: int) -> HttpResponse:
+    record = _record(project, record_id)
+    versions = record.versions.exclude(upload__imported_at=None).select_related("upload")
+    history = [
+        (version, _differences(record.source, version)) for version in versions.order_by("-pk")
+    ]
+    return render(request, "tables/record.html", {"record": record, "history": history})
+
+
+@require_POST
+@project_view(Role.ADMIN)
+def erase_record(request: HttpRequest, project: Project, record_id: int) -> HttpResponse:
+    record = _record(project, record_id)
+    erasure.erase_records(Actor.of(request), record.source, [record.pk])
+    return redirect(record)
+
+
+@require_POST
+@project_view()
+def rename_source(request: HttpRequest, project: Project, source_id: int) -> HttpResponse:
+    source = get_object_or_404(project.sources, pk=source_id)
+    form = NameForm(request.POST)
+    if not form.is_valid():
+        raise InputError("A table's name must have from 1 to 120 characters.")
+    services.rename_source(Actor.of(request), source, form.cleaned_data["name"])
+    return redirect(source)
+
+
+@require_POST
+@project_view(Role.ADMIN)
+def delete_source(request: HttpRequest, project: Project, source_id: int) -> HttpResponse:
+    source = get_object_or_404(project.sources.imported(), pk=source_id)
+    erasure.delete_source(Actor.of(request), source)
+    messages.success(request, f"“{source}” is being deleted.")
+    return redirect("tables:list", project.pk)
+
+
+def _record(project: Project, record_id: int) -> Record:
+    rows = Record.objects.imported().filter(source__project=project)
+    return get_object_or_404(rows.select_related("source", "added_by"), pk=record_id)
+
+
+def _grid(source: Source, page: Page) -> dict:
+    rows = [(row.pk, list(source.unpack(row.cells).values())[:MOST_COLUMNS]) for row in page]
+    return {"source": source, "page": page, "columns": source.columns[:MOST_COLUMNS], "rows": rows}
+
+
+def _differences(source: Source, version: RecordVersion) -> list[tuple[str, str, str]]:
+    before, after = (source.unpack(c, source.slots) for c in (version.previous, version.cells))
+    return [(name, before[name], after[name]) for name in before if before[name] != after[name]]
