@@ -36,6 +36,8 @@ def find_header(rows: Sequence[Row]) -> int:
         raise InputError("The file is empty.")
     usual = sorted(extents[index] for index in filled)[len(filled) * 9 // 10]
     for index in filled[:MOST_TITLE_ROWS]:
+        if _groups_columns(rows[index : index + 3]):
+            continue
         named = looks_like_names(rows[index])
         set_apart = extents[index + 1 : index + 2] == [0] or rows[index][0].startswith("#")
         if extents[index] >= usual:
@@ -43,6 +45,14 @@ def find_header(rows: Sequence[Row]) -> int:
         if named and extents[index] * 2 > usual and not set_apart:
             return index
     return filled[0]
+
+
+def _groups_columns(rows: Sequence[Row]) -> bool:
+    """Whether three rows are a few captions over the real header, that header, and data."""
+    if len(rows) < 3 or not looks_like_names(rows[1]) or looks_like_names(rows[2]):
+        return False
+    captions, names, data = (sum(bool(cell.strip()) for cell in row) for row in rows)
+    return captions * 2 <= names and data > 0
 
 
 def header_notes(rows: Sequence[Row], header_row: int) -> tuple[str, ...]:

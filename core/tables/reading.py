@@ -27,6 +27,7 @@ _NOT_TABLES = {
     (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"): "a web page or XML",
     (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "an archive to unpack first",
 }
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NO_OVERRIDES = ReadOptions()
 
 
@@ -92,8 +93,11 @@ def _open_zip(data: bytes) -> zipfile.ZipFile:
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
-        match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-        best = match.best()
+        matches = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False
+        )
+        # Its own ranking goes by how natural the text looks, and so garbles some valid UTF-8.
+        best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if best is None:
             raise InputError(
                 "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its "

@@ -36,7 +36,12 @@ def _fit(rows: list[list[str]]) -> tuple[float, int]:
     # A title should cost a little, or any line with a comma in it could pass for the header.
     titles = sum(bool(extent(row)) for row in rows[:start])
     share = sum(map(credit, filled)) / (len(filled) + min(titles, 1) / 2)
-    return (share if not titles or share > 0.5 else 0), width
+    # Or the "title" is the real header, and some column holds lists.
+    above = "".join(rows[start - 1]) if start else ""
+    shared = any(0 < above.count(m) == "".join(rows[start]).count(m) for m in SEPARATORS.values())
+    if titles and share <= 0.5:
+        return 0, width
+    return (share / 2 if shared and len(rows[start - 1]) == 1 else share), width
 
 
 def find_separator(text: str) -> str | None:

@@ -48,9 +48,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Table:
                 f"The workbook has no sheet named “{options.sheet}”. It has: {', '.join(names)}."
             )
         # A cover or a page of notes often comes first, and the table is the fullest sheet.
-        sheet = max(
-            map(book.get_sheet_by_name, choice), key=lambda s: s.height * s.width, default=None
-        )
+        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in choice)
+        sheet = max(loaded, key=lambda sheet: sheet.height * sheet.width, default=None)
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except CalamineError as error:

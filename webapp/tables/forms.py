@@ -61,7 +61,7 @@ class ReadingForm(forms.Form):
         found = layout | {"separator": separator_names.get(layout.get("separator"))}
         for name, choices in {
             "format": FORMATS,
-            "encoding": ENCODINGS | {"ascii": "ASCII"},
+            "encoding": ENCODINGS,
             "separator": {name: name.capitalize() for name in SEPARATORS},
             "sheet": {name: name for name in layout.get("sheets", [])},
         }.items():
