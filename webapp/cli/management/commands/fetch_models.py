@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from core.pretrained import fetch
+from schemamap.models import language_model, model_names
+from webapp.cli.downloads import download_models
+
+
+class Command(BaseCommand):
+    help = "Download the pretrained models. After that, Matchdesk works with no network."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("extra", metavar="MODEL", nargs="*", help="further models, by name")
+
+    def handle(self, *args: Any, extra: list[str], **options: Any) -> None:
+        for name in dict.fromkeys([*model_names(language_model()), *extra]):
+            download_models([name])
+            print(f"{name}\t{fetch(name)}")
