@@ -10,6 +10,7 @@ from enum import StrEnum
 from types import MappingProxyType
 
 import polars as pl
+
 from core.values import is_placeholder
 
 LABELS = ("entity_id", "source")

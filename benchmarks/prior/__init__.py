@@ -1,0 +1,1 @@
+"""Rebuilds the prior that scores pairs before there are any answers."""

@@ -1,0 +1,1 @@
+"""From users' tables to comparable records: aligned fields, normalised values, tokens."""

@@ -1,0 +1,158 @@
+"""The part that each field plays in matching."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from core.values import Kind, header_words
+from core.values.names import generation, without_generation
+from matching.encoding.fields import Field
+
+_LONGEST_TEXT = 1200  # characters; what tells records apart comes early
+_NAMING_KINDS = (Kind.TEXT, Kind.COMPANY, Kind.PERSON_NAME)
+_NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
+_GEOGRAPHIC = (Kind.LATITUDE, Kind.LONGITUDE, Kind.POSITION)
+_WORDLESS = (Kind.BOOKKEEPING, Kind.CATEGORY, Kind.QUANTITY, Kind.YEAR, *_GEOGRAPHIC)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A column of normalised values that both records of a pair can have."""
+
+    column: str
+    kind: Kind
+    label: str  # the field's name, for reasons
+    is_main: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    comparisons: list[Comparison]
+    described_by: list[str]  # the columns that make up a record's text
+    coded_by: list[str]
+    named_by: list[list[str]]  # per source: the columns that say what the record is
+    kinds: dict[str, Kind]
+
+    def with_derived(self, values: pl.DataFrame, source: pl.Series) -> pl.DataFrame:
+        """Add what sources spell in unlike columns: names, places, and the texts to tokenise."""
+        main = pl.coalesce(
+            pl.when(source == number).then(_joined(columns))
+            for number, columns in enumerate(self.named_by)
+        )
+        named = {column for columns in self.named_by for column in columns}
+        people = [c for c in self._of_kind(Kind.PERSON_NAME) if c in named]
+        full, given, family = (
+            _first(people),
+            self._first(Kind.GIVEN_NAME),
+            self._first(Kind.FAMILY_NAME),
+        )
+        bare = without_generation(full)
+        degrees = [self._first(Kind.LATITUDE), self._first(Kind.LONGITUDE)]
+        return values.with_columns(
+            given=pl.coalesce(without_generation(given), bare.str.extract(r"^(\S+)")),
+            family=pl.coalesce(without_generation(family), bare.str.extract(r" (\S+)$")),
+            generation=pl.coalesce(generation(name) for name in (full, family, given)),
+            position=pl.coalesce(self._first(Kind.POSITION), pl.concat_str(degrees, separator=" ")),
+            main=main.str.head(_LONGEST_TEXT),
+            codes=_joined(self.coded_by).str.head(_LONGEST_TEXT),
+            text=_joined(self.described_by).str.head(_LONGEST_TEXT),
+        )
+
+    def _of_kind(self, kind: Kind) -> list[str]:
+        return [column for column, its_kind in self.kinds.items() if its_kind == kind]
+
+    def _first(self, kind: Kind) -> pl.Expr:
+        return _first(self._of_kind(kind))
+
+
+def column_of(field_number: int) -> str:
+    """Users' headers never become polars names, which can be patterns."""
+    return f"field_{field_number}"
+
+
+def plan(
+    fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, names: list[str], within: bool
+) -> Layout:
+    by_column = {column_of(number): field for number, field in enumerate(fields)}
+    kinds = {
+        column: Kind.BOOKKEEPING if _is_row_number(field, values[column], source) else field.kind
+        for column, field in by_column.items()
+    }
+    headers = {column: header_words(field.name) for column, field in by_column.items()}
+    named_by = [_naming(values.filter(source == n), kinds, headers) for n in range(len(names))]
+    named = {column for columns in named_by for column in columns}
+    comparisons = [
+        Comparison(column, kinds[column], field.name, column in named)
+        for column, field in by_column.items()
+        if (within or len(field.columns) > 1)
+        and kinds[column] not in (*_NAME_PARTS, *_GEOGRAPHIC)
+        and values[column].count() > 1
+    ]
+    for column, kind, origins in (
+        ("given", Kind.GIVEN_NAME, [Kind.GIVEN_NAME]),
+        ("family", Kind.FAMILY_NAME, [Kind.FAMILY_NAME]),
+        ("position", Kind.POSITION, _GEOGRAPHIC),
+    ):
+        labels = [field.name for c, field in by_column.items() if kinds[c] in origins]
+        if kind in _NAME_PARTS:
+            labels += [
+                f.name for c, f in by_column.items() if c in named and f.kind is Kind.PERSON_NAME
+            ]
+        if labels:
+            comparisons.append(Comparison(column, kind, labels[0], is_main=kind in _NAME_PARTS))
+    worded = [column for column, kind in kinds.items() if kind not in _WORDLESS]
+    # Short fields go first, so that a long description cannot push them past the cut.
+    worded.sort(key=lambda column: (column not in named, _mean(values[column].str.len_bytes())))
+    codes = [column for column, kind in kinds.items() if kind is Kind.CODE]
+    return Layout(comparisons, worded or list(kinds), codes, named_by, kinds)
+
+
+def _is_row_number(field: Field, values: pl.Series, source: pl.Series) -> bool:
+    """Codes that never repeat, or that count the rows, say nothing unless the data shows it."""
+    filled = values.drop_nulls()
+    if field.kind not in (Kind.CODE, Kind.QUANTITY) or len(filled) < 0.99 * len(values):
+        return False
+    if field.kind is Kind.CODE and filled.is_unique().all():
+        return True
+    number = pl.col("value").cast(pl.Int64, strict=False)
+    counts_rows = (number.n_unique() == pl.len()) & (number.max() - number.min() < 2 * pl.len())
+    per_source = (
+        pl.DataFrame({"value": values, "source": source}).group_by("source").agg(counts_rows)
+    )
+    return per_source["value"].fill_null(False).all()
+
+
+def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str]) -> list[str]:
+    """A person's name parts, or else the short, well-filled text that repeats least."""
+    values = values.gather_every(1 + values.height // 5000)
+    filled = [column for column in kinds if values[column].count()]
+    parts = [[c for c in filled if kinds[c] is kind][:1] for kind in _NAME_PARTS]
+    if all(parts):
+        return [column for part in parts for column in part]
+
+    def merit(column: str) -> float:
+        share_distinct = values[column].drop_nulls().n_unique() / values.height
+        is_long = _mean(values[column].str.len_bytes()) > 150
+        is_named_so = re.search(r"\b(name|title|titel|nom|nombre)\b", headers[column]) is not None
+        weights = [
+            0.5 if is_long else 1,
+            2 if is_named_so else 1,
+            1 if kinds[column] in _NAMING_KINDS else 0.2,
+        ]
+        return share_distinct * weights[0] * weights[1] * weights[2]
+
+    return [max(filled, key=merit)] if filled else []
+
+
+def _mean(numbers: pl.Series) -> float:
+    return numbers.sum() / max(1, numbers.count())
+
+
+def _first(columns: list[str]) -> pl.Expr:
+    return pl.coalesce(*columns, pl.lit(None, pl.String))
+
+
+def _joined(columns: list[str]) -> pl.Expr:
+    return pl.concat_str(*columns, pl.lit(None, pl.String), separator=" ", ignore_nulls=True)

@@ -1,0 +1,80 @@
+"""Everything that a worker needs to find and compare pairs. Pairs here name rows, not keys."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from matching import store
+from matching.encoding.records import Encoder, Records
+from matching.features import as_frame, ends
+from matching.features.coverage import coverage_features
+from matching.features.overlap import overlap_features
+from matching.features.typed import field_features, kind_features
+from matching.search.candidates import Finder, ordered
+from matching.sources import Source
+
+PAIR = ["left", "right"]
+SEARCH, COMPARE = "search", "compare"
+Spread = Callable[["Index", str, list[pl.DataFrame]], list[pl.DataFrame]]
+
+
+@dataclass(frozen=True)
+class Index:
+    encoder: Encoder
+    records: Records
+    finder: Finder
+
+    @classmethod
+    def build(cls, sources: Sequence[Source], within: bool) -> Self:
+        encoder, records = Encoder.fit(sources, within)
+        return cls(encoder, records, Finder.build(encoder, records, within))
+
+    def work(self, step: str, chunk: pl.DataFrame) -> pl.DataFrame:
+        """One share of a step. Its result does not depend on how the step was divided."""
+        if step == SEARCH:
+            rows = chunk["row"].to_numpy().astype(np.int64)
+            shortlist = self.finder.shortlist(self.encoder, self.records, rows)
+            return self.finder.nearest(self.encoder, self.records, shortlist)
+        return self.compare(self.records, chunk)
+
+    def compare(self, records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
+        fields = field_features(self.encoder, records, pairs)
+        features = (
+            overlap_features(self.encoder, records, pairs)
+            | coverage_features(self.encoder, records, pairs)
+            | kind_features(self.encoder.layout.comparisons, fields, len(self.records))
+            | fields
+        )
+        return pairs.select("left", "right").hstack(as_frame(features))
+
+    def compare_fields(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        return as_frame(field_features(self.encoder, self.records, pairs))
+
+    def rows_of(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """Pairs of keys as pairs of rows, without unknown keys or a record paired with itself."""
+        keys = self.records.ids["key"]
+        rows = pl.int_range(len(keys), dtype=pl.Int32, eager=True)
+        found = pairs.with_columns(
+            pl.col(PAIR).cast(pl.Int64).replace_strict(keys, rows, default=None)
+        )
+        return found.filter(pl.col("left") != pl.col("right")).with_columns(ordered())
+
+    def keys_of(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """In a link, `left` is from the earlier source."""
+        keys, source = (self.records.ids[name].to_numpy() for name in ("key", "source"))
+        one, other = ends(pairs)
+        in_order = source[one] <= source[other]
+        return pairs.with_columns(
+            left=keys[np.where(in_order, one, other)], right=keys[np.where(in_order, other, one)]
+        )
+
+    def save(self, folder: Path) -> None:
+        store.save(self, folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return store.load(cls, folder)

@@ -1,0 +1,133 @@
+"""The whole job in one call, for notebooks and the command line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from core.progress import Progress, portion, silent
+from matching.encoding.fields import cells
+from matching.entities.decisions import Decisions
+from matching.entities.outcome import Outcome, Settings
+from matching.golden import golden_records
+from matching.index import PAIR
+from matching.run import NO_DECISIONS, Run, Scores
+from matching.tables import Tables
+
+Effort = Literal["fast", "full"]
+
+
+@dataclass(frozen=True)
+class Matched:
+    entities: pl.DataFrame  # source, id, entity_id
+    golden: pl.DataFrame  # entity_id and the merged fields
+    pairs: pl.DataFrame  # left_id, right_id, probability, match
+    questions: pl.DataFrame  # left_id, right_id and both records' cells
+
+
+def match(
+    left: pl.DataFrame,
+    right: pl.DataFrame | None = None,
+    *,
+    id_column: str | None = None,
+    labels: pl.DataFrame | None = None,
+    settings: Settings | None = None,
+    effort: Effort = "fast",
+    prior: str | None = None,
+    progress: Progress = silent,
+    warn: Callable[[str], None] = print,
+) -> Matched:
+    """Deduplicate one table, or link two. `labels` has left_id, right_id and label (1 or 0)."""
+    tables, decisions = _read(left, right, id_column, labels, warn)
+    run, scores = _score(tables, decisions, None, effort, prior, progress, warn)
+    progress(0.95, "Forming entities")
+    outcome = run.resolve(scores, decisions, settings)
+    handles = tables.ids["handle"]
+    for conflict in outcome.conflicts:
+        chain = " = ".join(handles[conflict.chain])
+        warn(f"The labels say {chain}, but also that its ends differ. They stay apart.")
+    entities = tables.ids.select(
+        "source", "id", entity_id=outcome.clusters["cluster"].rank("dense")
+    )
+    return Matched(
+        entities,
+        _golden(run, tables, entities),
+        _listed(tables, outcome),
+        tables.side_by_side(outcome.questions),
+    )
+
+
+def match_pairs(
+    left: pl.DataFrame,
+    right: pl.DataFrame | None = None,
+    *,
+    pairs: pl.DataFrame,
+    id_column: str | None = None,
+    labels: pl.DataFrame | None = None,
+    settings: Settings | None = None,
+    effort: Effort = "fast",
+    prior: str | None = None,
+    progress: Progress = silent,
+    warn: Callable[[str], None] = print,
+) -> pl.DataFrame:
+    """Decide exactly these pairs (left_id, right_id), each by itself, in their order."""
+    tables, decisions = _read(left, right, id_column, labels, warn)
+    asked = tables.keyed(pairs, "The pairs")
+    run, scores = _score(tables, decisions, asked, effort, prior, progress, warn)
+    # Keys are row numbers here, so the lesser of each pair is on the left in the scores.
+    one, other = np.sort(asked.to_numpy(), axis=1).T
+    found = pl.DataFrame({"left": one, "right": other}).join(
+        scores.pairs, PAIR, "left", maintain_order="left"
+    )
+    probability = found["probability"].fill_null(1)  # of a record with itself
+    settled = Decisions(run.index.rows_of(decisions), tables.ids.height).implied(one, other)
+    is_match = np.where(
+        np.isnan(settled), probability >= (settings or Settings()).threshold, settled
+    )
+    return tables.named(asked).with_columns(
+        probability=probability.round(4), match=is_match.astype(np.int8)
+    )
+
+
+def _read(
+    left: pl.DataFrame,
+    right: pl.DataFrame | None,
+    id_column: str | None,
+    labels: pl.DataFrame | None,
+    warn: Callable[[str], None],
+) -> tuple[Tables, pl.DataFrame]:
+    tables = Tables.of([left] if right is None else [left, right], id_column)
+    renamed = tables.ids.filter(pl.col("handle") != pl.col("id").str.strip_chars())["handle"]
+    if len(renamed):
+        warn(f'{len(renamed):,} rows repeat an id. Pairs number them, as in "{renamed[0]}".')
+    return tables, NO_DECISIONS if labels is None else tables.decisions(labels)
+
+
+def _score(
+    tables: Tables,
+    decisions: pl.DataFrame,
+    asked: pl.DataFrame | None,
+    effort: Effort,
+    prior: str | None,
+    progress: Progress,
+    warn: Callable[[str], None],
+) -> tuple[Run, Scores]:
+    also = decisions.select(PAIR) if asked is None else pl.concat([decisions.select(PAIR), asked])
+    run = Run.build(tables.sources, also=also, prior=prior, progress=portion(progress, 0, 0.9))
+    return run, run.score(decisions)
+
+
+def _golden(run: Run, tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
+    merged = [
+        pl.concat(cells(source, field).alias(field.name) for source in tables.sources)
+        for field in run.fields
+    ]
+    return golden_records(entities.select("entity_id", "source").hstack(merged))
+
+
+def _listed(tables: Tables, outcome: Outcome) -> pl.DataFrame:
+    return tables.named(outcome.pairs).with_columns(
+        pl.col("probability").round(4), pl.col("match").cast(pl.Int8)
+    )

@@ -1,0 +1,185 @@
+"""A run: candidate pairs, scored by the prior, ready to be corrected by answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from core.progress import Progress, portion, silent
+from matching import building, reasons, store
+from matching.encoding.fields import Field
+from matching.encoding.records import Records, only_rows, upload_hashes
+from matching.entities.outcome import Outcome, Settings, resolve
+from matching.extending import renumbered, score_new_pairs, touching
+from matching.features.habits import Habits
+from matching.index import PAIR, SEARCH, Index, Spread
+from matching.learner import Model
+from matching.prior import SHIPPED, parsed
+from matching.search.candidates import Finder
+from matching.sources import Source
+
+NO_DECISIONS = pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64, "label": pl.Int8})
+_MOST_CHANGED = 0.25  # past this share of the records, the statistics are worth learning again
+_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Scores:
+    pairs: pl.DataFrame  # left, right, probability
+    model: Model
+
+
+@dataclass(frozen=True)
+class Run:
+    """Its methods name records by their keys. `decisions` has left, right and label (1, 0, or
+    null for unsure); those about records that the run does not hold are ignored."""
+
+    index: Index
+    pairs: pl.DataFrame  # of rows: left, right, features, logit
+    habits: Habits
+    prior: str
+
+    @classmethod
+    def build(
+        cls,
+        sources: Sequence[Source],
+        within: bool = False,
+        also: pl.DataFrame | None = None,
+        prior: str | None = None,
+        progress: Progress = silent,
+        spread: Spread | None = None,
+    ) -> Self:
+        """Deduplicate one source or link several; `within` also deduplicates linked ones."""
+        building.check(list(sources))
+        prior = prior or SHIPPED.read_text()
+        models = parsed(prior)
+        progress(0, "Reading the records")
+        index = Index.build(sources, within or len(sources) == 1)
+        wanted = index.rows_of(NO_DECISIONS if also is None else also)
+        compared = building.compare_candidates(index, wanted, portion(progress, 0.15, 0.8), spread)
+        progress(0.8, "Scoring the pairs")
+        return cls(index, *building.score_with_prior(index, compared, models), prior)
+
+    @property
+    def fields(self) -> list[Field]:
+        return self.index.encoder.fields
+
+    def score(self, decisions: pl.DataFrame = NO_DECISIONS) -> Scores:
+        pairs, model = self._fit(decisions)
+        scored = pairs.select(PAIR).with_columns(probability=model.probabilities(pairs))
+        return Scores(self.index.keys_of(scored), model)
+
+    def resolve(
+        self,
+        scores: Scores,
+        decisions: pl.DataFrame = NO_DECISIONS,
+        settings: Settings | None = None,
+    ) -> Outcome:
+        pairs, answers = self.index.rows_of(scores.pairs), self.index.rows_of(decisions)
+        return resolve(self.index, pairs, answers, settings or Settings())
+
+    def held_out(self, decisions: pl.DataFrame) -> pl.DataFrame:
+        """The answered pairs, each with its probability under a model that did not see it."""
+        answers = self.index.rows_of(decisions.select(*PAIR, "label")).drop_nulls("label")
+        answered, labels = self._features_of(answers), answers["label"].to_numpy()
+        fold, probability = np.arange(len(labels)) % _FOLDS, np.empty(len(labels))
+        for hidden in (fold == number for number in range(_FOLDS)):
+            model = Model.fit(self.pairs, answered.filter(~hidden), labels[~hidden])
+            probability[hidden] = model.probabilities(answered.filter(hidden))
+        return self.index.keys_of(answers).with_columns(probability=probability)
+
+    def explain(self, pairs: pl.DataFrame) -> list[list[reasons.Reason]]:
+        rows = self.index.rows_of(pairs.select(PAIR).with_row_index("place"))
+        found = reasons.explain(
+            self._features_of(rows), self.index.encoder.layout.comparisons, self.habits
+        )
+        by_place = dict(zip(rows["place"], found, strict=True))
+        return [by_place.get(place, []) for place in range(pairs.height)]
+
+    def lookup(
+        self, record: Mapping[str, str], source_name: str, model: Model, limit: int = 10
+    ) -> pl.DataFrame:
+        """The keys most like a record that has the columns of that source, with probabilities."""
+        index, size = self.index, len(self.index.records)
+        columns = [name for field in self.fields for name in field.columns.get(source_name, [])]
+        frame = pl.DataFrame({name: [record.get(name, "")] for name in columns})
+        probe = index.encoder.encode([Source(source_name, frame, [-1])])
+        found = index.finder.shortlist(index.encoder, probe, np.arange(1), everywhere=True)["right"]
+        known = touching(self.pairs, found.to_numpy(), size)
+        rows = np.unique(np.concatenate([found, known["left"], known["right"]]))
+        records = index.records.take(rows).followed_by(probe)
+        new = pl.DataFrame({"left": rows.searchsorted(found).astype(np.int32)})
+        new = new.with_columns(right=pl.lit(len(rows), pl.Int32))
+        scored = self._score_new(records, new, renumbered(known, rows))
+        matches = (
+            records.ids[new["left"]]
+            .select("key")
+            .with_columns(probability=model.probabilities(scored))
+        )
+        return matches.sort("probability", "key", descending=[True, False]).head(limit)
+
+    def update(self, sources: Sequence[Source], progress: Progress = silent) -> Self:
+        """A run over the sources as they now are. Only new and changed records are matched."""
+        building.check(list(sources))
+        old, encoder, within = self.index.records, self.index.encoder, self.index.finder.within
+        now = [
+            pl.DataFrame({"key": pl.Series(s.keys, dtype=pl.Int64), "upload": upload_hashes(s)})
+            for s in sources
+        ]
+        kept = np.flatnonzero(_among(old.ids, pl.concat(now)))
+        changed = [only_rows(s, ~_among(ids, old.ids)) for s, ids in zip(sources, now, strict=True)]
+        churn = len(old) - len(kept) + sum(source.frame.height for source in changed)
+        if not encoder.fits(sources) or churn > _MOST_CHANGED * len(old):
+            return self.build(sources, within, prior=self.prior, progress=progress)
+
+        progress(0.1, "Matching what changed")
+        records = old.take(kept).followed_by(encoder.encode(changed))
+        index = Index(encoder, records, Finder.build(encoder, records, within))
+        run = replace(self, index=index, pairs=renumbered(self.pairs, kept))
+        arrivals = pl.DataFrame({"row": np.arange(len(kept), len(records))})
+        new = index.finder.choose(index.work(SEARCH, arrivals), arrivals.height).sort(PAIR)
+        return replace(run, pairs=run._including(new))
+
+    def save(self, folder: Path) -> None:
+        store.save(self, folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return store.load(cls, folder)
+
+    def _fit(self, decisions: pl.DataFrame) -> tuple[pl.DataFrame, Model]:
+        answers = self.index.rows_of(decisions)
+        run = replace(self, pairs=self._including(answers))
+        answers = answers.drop_nulls("label")
+        return run.pairs, Model.fit(
+            run.pairs, run._features_of(answers), answers["label"].to_numpy()
+        )
+
+    def _features_of(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        pairs = self._including(wanted)
+        places = pairs.select(PAIR).with_row_index("place")
+        return pairs[wanted.select(PAIR).join(places, on=PAIR, maintain_order="left")["place"]]
+
+    def _including(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        """The run's pairs, and any of `wanted` that were not candidates."""
+        new = (
+            wanted.select(PAIR)
+            .unique()
+            .join(self.pairs.select(PAIR), on=PAIR, how="anti")
+            .sort(PAIR)
+        )
+        if new.is_empty():
+            return self.pairs
+        known = touching(self.pairs, new.to_numpy().ravel(), len(self.index.records))
+        return pl.concat([self.pairs, self._score_new(self.index.records, new, known)])
+
+    def _score_new(self, records: Records, new: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+        return score_new_pairs(self.index, records, new, known, parsed(self.prior), self.habits)
+
+
+def _among(ids: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
+    version = pl.col("key").cast(pl.UInt64, wrap_numerical=True) ^ pl.col("upload")
+    return ids.select(version).to_series().is_in(others.select(version).to_series().implode())

@@ -1,0 +1,1 @@
+"""Stage 1: each record's nearest neighbours, with no rules to write."""

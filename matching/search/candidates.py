@@ -1,0 +1,109 @@
+"""Chooses the pairs that are worth comparing."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from matching.encoding.records import Encoder, Records
+from matching.features.overlap import closeness
+from matching.search import postings
+from matching.search.postings import Keyed, Postings
+
+_INDEXED_COPIES = 3  # more copies of one record would crowd out its other neighbours
+_COMMON_FROM = 8  # records that share a word
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Small tables get a near-exact search. Large ones get a fixed amount per record."""
+
+    reading: int  # index entries read
+    shortlist: int  # of those, records that are measured exactly
+    neighbours: int  # of those, records that are kept
+    with_trigrams: bool
+    pairs_per_record: float  # on average, at most
+
+    @classmethod
+    def for_size(cls, records: int, within: bool) -> Self:
+        shortlist = int(np.clip(2_000_000 // records, 6, 40))
+        return cls(
+            reading=int(np.clip(100_000_000 // records, 150, 10_000)),
+            shortlist=shortlist,
+            neighbours=min(shortlist - 1, 20 if within else 10),
+            with_trigrams=records <= 60_000,
+            pairs_per_record=min(20.0, 450_000 / records + 1.5),
+        )
+
+
+@dataclass(frozen=True)
+class Finder:
+    within: bool
+    effort: Effort
+    common: float
+    by_source: list[Postings]
+
+    @classmethod
+    def build(cls, encoder: Encoder, records: Records, within: bool) -> Self:
+        finder = cls(
+            within,
+            Effort.for_size(len(records), within),
+            float(1 - np.log(_COMMON_FROM) / np.log(len(records) + 21)),
+            [],
+        )
+        indexed = records.ids.with_row_index("row").filter(copy_number() < _INDEXED_COPIES)
+        for source in range(len(encoder.source_names)):
+            rows = indexed.filter(source=source)["row"].to_numpy().astype(np.int64)
+            finder.by_source.append(postings.build(finder._keyed(encoder, records), rows))
+        return finder
+
+    def shortlist(
+        self, encoder: Encoder, queries: Records, rows: np.ndarray, everywhere: bool = False
+    ) -> pl.DataFrame:
+        """`left` is a row of the queries, and `right` an indexed row."""
+        keyed, sources = self._keyed(encoder, queries), queries.ids["source"].to_numpy()[rows]
+        found = []
+        for source, listed in enumerate(self.by_source):
+            asking = rows if self.within or everywhere else rows[sources != source]
+            best = postings.search(
+                listed, keyed, asking, self.effort.reading, self.effort.shortlist
+            )
+            left = asking.repeat(best.shape[1]).astype(np.int32)
+            found.append(pl.DataFrame({"left": left, "right": best.ravel()}))
+        return pl.concat(found).filter(pl.col("right") >= 0)
+
+    def nearest(self, encoder: Encoder, records: Records, shortlist: pl.DataFrame) -> pl.DataFrame:
+        """Each left record's closest few, per source, with their closeness and rank."""
+        pairs = shortlist.filter(pl.col("left") != pl.col("right"))
+        ranked = pairs.with_columns(
+            closeness=closeness(encoder, records, pairs),
+            source=records.ids["source"][pairs["right"]],
+        ).with_columns(
+            rank=pl.col("closeness").rank("ordinal", descending=True).over("left", "source")
+        )
+        return ranked.filter(pl.col("rank") <= self.effort.neighbours).drop("source")
+
+    def choose(self, neighbours: pl.DataFrame, searched: int) -> pl.DataFrame:
+        """Each pair once. Past the budget, the remotest go, but no record loses its nearest."""
+        pairs = (
+            neighbours.with_columns(ordered(), pl.col("closeness") + (pl.col("rank") == 1))
+            .group_by("left", "right")
+            .agg(pl.max("closeness"))
+            .top_k(int(self.effort.pairs_per_record * searched), by=["closeness", "left", "right"])
+        )
+        return pairs.select("left", "right")
+
+    def _keyed(self, encoder: Encoder, records: Records) -> Keyed:
+        words, trigrams = records.pieces["words"], records.pieces["trigrams"]
+        return Keyed(words, trigrams, encoder.word_rarity, self.common, self.effort.with_trigrams)
+
+
+def copy_number() -> pl.Expr:
+    return pl.int_range(pl.len()).over("source", "twin")
+
+
+def ordered() -> pl.Expr:
+    """`left` and `right`, the lesser first."""
+    ends = {"left": pl.min_horizontal("left", "right"), "right": pl.max_horizontal("left", "right")}
+    return pl.struct(**ends).struct.unnest()

@@ -1,0 +1,117 @@
+"""Users' tables and ids on one side, sources and keys on the other."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from core.errors import InputError
+from core.tables import find_column, unguarded
+from matching.sources import Source
+
+SIDES = ("left", "right")
+_LABELS = {
+    **dict.fromkeys(["1", "1.0", "true", "yes", "y", "match"], 1),
+    **dict.fromkeys(["0", "0.0", "false", "no", "n", "not a match"], 0),
+    **dict.fromkeys(["", "?", "unsure"], None),
+}
+
+
+@dataclass(frozen=True)
+class Tables:
+    sources: list[Source]
+    # A row for each key: its source, its id as given, and a handle that is unique in its source.
+    ids: pl.DataFrame
+
+    @classmethod
+    def of(cls, frames: list[pl.DataFrame], id_column: str | None) -> Self:
+        sources, ids, start = [], [], 0
+        for side, frame in zip(SIDES, map(as_text, frames), strict=False):
+            keys = np.arange(start, start + frame.height)
+            if id_column is None:
+                given = pl.Series(keys - start + 1).cast(pl.String)
+            else:
+                name = _column(
+                    frame, id_column, f"The {side} table" if len(frames) > 1 else "The table"
+                )
+                given, frame = (
+                    frame[name],
+                    frame[[other for other in frame.columns if other != name]],
+                )
+            sources.append(Source(side, frame, keys))
+            ids.append(pl.DataFrame({"source": side, "id": given, "handle": _handles(given)}))
+            start += len(keys)
+        return cls(sources, pl.concat(ids, rechunk=True))
+
+    def keyed(self, pairs: pl.DataFrame, what: str) -> pl.DataFrame:
+        """`left_id` and `right_id` as `left` and `right` keys."""
+        pairs, known = as_text(pairs), self.ids.with_row_index("key")
+        keys = {}
+        for side, source in zip(SIDES, (self.sources[0], self.sources[-1]), strict=True):
+            wanted = pairs[_column(pairs, f"{side}_id", what)].str.strip_chars().to_frame("id")
+            there = known.filter(source=source.name)
+            as_typed, as_exported = (
+                spelling.replace_strict(
+                    there["handle"], there["key"], default=None, return_dtype=pl.Int64
+                )
+                for spelling in (pl.col("id"), unguarded(pl.col("id")))
+            )
+            keys[side] = wanted.select(pl.coalesce(as_typed, as_exported)).to_series()
+            if keys[side].has_nulls():
+                row = keys[side].is_null().arg_true()[0]
+                raise InputError(
+                    f'{what}, row {row + 1}: no record has the {side}_id "{wanted.item(row, 0)}".'
+                )
+        return pl.DataFrame(keys)
+
+    def decisions(self, labels: pl.DataFrame) -> pl.DataFrame:
+        labels = as_text(labels)
+        words = labels[_column(labels, "label", "The labels")].str.strip_chars().str.to_lowercase()
+        if len(unknown := (~words.is_in(list(_LABELS))).arg_true()):
+            raise InputError(
+                f'The labels, row {unknown[0] + 1}: "{words[unknown[0]]}" is neither 1 nor 0.'
+            )
+        verdicts = words.replace_strict(_LABELS, return_dtype=pl.Int8)
+        return (
+            self.keyed(labels, "The labels")
+            .with_columns(label=verdicts)
+            .unique(maintain_order=True)
+        )
+
+    def named(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        handles = self.ids["handle"]
+        named = pl.DataFrame({f"{side}_id": handles[pairs[side]] for side in SIDES})
+        return named.hstack(pairs.drop(SIDES))
+
+    def side_by_side(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        table = self.named(pairs.select(SIDES))
+        for side, source in zip(SIDES, (self.sources[0], self.sources[-1]), strict=True):
+            for cells in source.frame[pairs[side] - source.keys[0]]:
+                name = f"{side}_{cells.name}"
+                while name in table.columns:
+                    name += "_"
+                table = table.hstack([cells.alias(name)])
+        return table
+
+
+def as_text(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([column.cast(pl.String).fill_null("") for column in frame])
+
+
+def _column(frame: pl.DataFrame, wanted: str, what: str) -> str:
+    if name := find_column(frame.columns, wanted):
+        return name
+    raise InputError(
+        f'{what}: there is no column "{wanted}" among {", ".join(frame.columns[:20])}.'
+    )
+
+
+def _handles(ids: pl.Series) -> pl.Series:
+    """An id's second row is "id#2", so that a question about it can be answered."""
+    handles = ids.str.strip_chars().alias("id")
+    while handles.is_duplicated().any():
+        turn = pl.int_range(1, pl.len() + 1).over("id")
+        numbered = pl.when(turn > 1).then(pl.format("{}#{}", "id", turn)).otherwise("id")
+        handles = handles.to_frame().select(id=numbered).to_series()
+    return handles
