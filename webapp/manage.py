@@ -19,6 +19,7 @@ On an installation:
   web             Start the web server alone
   worker          Start workers for some queues
   sweeper         Start the process that re-sends lost jobs
+  alive           Check that this machine's workers are alive
   migrate         Create or upgrade the database
   reset-password  Print a one-time link that sets a user's password
   audit           Verify the audit log, or print its head

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpR
 from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRefresh
 
 from core.errors import InputError
 from webapp import storage
@@ -31,7 +30,7 @@ class SignInRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         # htmx would follow a redirect and put the sign-in page inside the current one.
         if is_htmx(request):
-            return HttpResponseClientRefresh(status=401)
+            return HttpResponse(status=HTTPStatus.UNAUTHORIZED, headers={"HX-Refresh": "true"})
         return super().handle_no_permission(request, view_func)
 
 

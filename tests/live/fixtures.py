@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import uuid
 
 import pytest
 from django.conf import settings
@@ -44,6 +45,25 @@ def stack(shared_stack, django_db_blocker):
         yield shared_stack
         Job.objects.active().update(state=State.CANCELLED)
     print(shared_stack.log.read_text()[seen:])  # pytest shows it if the test failed
+
+
+@pytest.fixture
+def bucket(monkeypatch):
+    """The name of an empty bucket in an S3 server on loopback, which the environment points at."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://{}:{}".format(*server.get_host_and_port()))
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "test")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "test")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    name = uuid.uuid4().hex
+    boto3.Session().client("s3").create_bucket(Bucket=name)
+    yield name
+    server.stop()
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,8 @@
 """Which workers are alive. They say so in the database, which works with either broker."""
 
 import logging
+import os
+import socket
 import threading
 import time
 from datetime import datetime, timedelta
@@ -25,8 +27,11 @@ def alive() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=deadline()).order_by("name")
 
 
+def name_here(role: str) -> str:
+    return f"{role}@{socket.gethostname()}:{os.getpid()}"
+
+
 def announce(name: str) -> None:
-    """`name` is what the process does, an @, and where it is."""
     state = {"queue": name.partition("@")[0], "seen_at": timezone.now()}
     Worker.objects.update_or_create(name=name, defaults=state)
 

@@ -32,7 +32,8 @@ def execute(job_id: int, worker: str) -> None:
             perform(task)
     except Exception as error:
         logger.exception("Job crashed", extra={"fields": fields})
-        connection.close()  # it may be broken
+        if not connection.is_usable():
+            connection.close()  # the next query reconnects
         if isinstance(error, OperationalError | InterfaceError) and not storage.is_disk_full(error):
             give_back(task.row(), "The database could not be reached.")
         else:

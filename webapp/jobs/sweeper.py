@@ -1,7 +1,6 @@
 """Neither broker brings a lost task back promptly, so this does, from the Job table."""
 
 import logging
-import socket
 import time
 from datetime import timedelta
 from typing import NoReturn
@@ -22,7 +21,7 @@ def run() -> NoReturn:
     watching_since = last_sweep = time.time()
     while True:
         try:
-            presence.announce(f"sweeper@{socket.gethostname()}")
+            presence.announce(presence.name_here("sweeper"))
             # While the database was away or the machine asleep, no worker could send heartbeats.
             if time.time() - last_sweep > settings.JOB_PATIENCE / 2:
                 watching_since = time.time()

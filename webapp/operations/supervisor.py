@@ -3,7 +3,6 @@
 import logging
 import os
 import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -23,7 +22,7 @@ PYTHON = [sys.executable, "-P", "-W", "ignore:semaphore_tracker"]
 class WorkerProcess:
     def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.name = f"{queue}@{socket.gethostname()}:{os.getpid()}"
+        self.name = presence.name_here(queue)
         self.start()
 
     def start(self) -> None:
