@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+from webapp.review.revert_views import revert
+
 PROJECT = "projects/<int:project_id>/"
 
 urlpatterns = [
@@ -8,6 +10,7 @@ urlpatterns = [
     path("", include("webapp.audit.urls")),
     path("", include("webapp.operations.urls")),
     path("keys/", include("webapp.apikeys.urls")),
+    path(f"{PROJECT}audit/revert/", revert, name="revert_decisions"),
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
     path(PROJECT, include("webapp.tables.urls")),
 ]

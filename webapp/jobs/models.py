@@ -99,3 +99,15 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SharedWork(models.Model):
+    """Chunks of a job's work that any worker may take. See `sharing`."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    folder = models.CharField(max_length=200)
+    chunks = models.PositiveIntegerField()
+    taken = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.taken} of {self.chunks} chunks taken"
