@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "webapp.projects",
     "webapp.jobs",
     "webapp.tables",
+    "webapp.mappings",
     "webapp.runs",
     "webapp.review",
     "webapp.entities",

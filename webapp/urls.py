@@ -13,4 +13,6 @@ urlpatterns = [
     path(f"{PROJECT}audit/revert/", revert, name="revert_decisions"),
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
     path(PROJECT, include("webapp.tables.urls")),
+    path(f"{PROJECT}columns/", include("webapp.mappings.urls")),
+    path("mapping/", include("webapp.mappings.admin_urls")),
 ]

@@ -1,0 +1,103 @@
+"""Changing the example store."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils import timezone
+
+from schemamap.examples import Example
+from schemamap.validators import shape_of
+from schemamap.words import header_key
+from webapp.accounts.actor import Actor
+from webapp.audit import log as audit
+from webapp.mappings import selectors
+from webapp.mappings.models import Mapping, Origin, Preferences, StoredExample
+from webapp.projects.models import Project
+
+Decided = tuple[Example, str]  # with its Origin
+
+
+def examples_in(mapping: Mapping) -> list[Decided]:
+    source, targets = mapping.source, mapping.confirmed_targets
+    if not mapping.onto and not mapping.object_type and targets:  # mapped with no prediction
+        types = Counter(target.partition(".")[0] for target in targets.values())
+        mapping.object_type = types.most_common(1)[0][0]
+    values = {} if Preferences.of(source.project).headers_only else selectors.sample_values(source)
+    return [
+        (
+            Example(name, targets.get(name), mapping.object_type, shape_of(values.get(name, ()))),
+            Origin.CONFIRMED if choice["predicted"] == targets.get(name) else Origin.CORRECTED,
+        )
+        for choice in mapping.columns
+        if choice["accepted"] and _is_a_name(name := choice["name"])
+    ]
+
+
+def _is_a_name(header: str) -> bool:
+    """Not the reader's name for a blank header, nor a value that was taken for a header."""
+    return shape_of([header]) in ("text", "mixed") and not re.fullmatch(r"column \d+", header)
+
+
+@transaction.atomic
+def fold_in(actor: Actor, project: Project | None, decided: Sequence[Decided]) -> int:
+    """Store decisions in place of earlier ones about the same headers. Returns how many."""
+    newest = {_identity(example): (example, origin) for example, origin in decided}
+    earlier = {_identity(s.example()): s for s in StoredExample.objects.filter(project=project)}
+    rows = []
+    for identity, (example, origin) in newest.items():
+        old = earlier.get(identity)
+        unchanged = old if old and old.example().target == example.target else None
+        rows.append(
+            StoredExample(
+                **asdict(example) | {"target": example.target or ""},
+                pk=old and old.pk,
+                project=project,
+                # An admin shared the earlier decision, not whatever replaces it.
+                shared=unchanged.shared if unchanged else project is None,
+                origin=unchanged.origin if unchanged else origin,
+                user=actor.user,
+            )
+        )
+    changing = ["header", "target", "shared", "origin", "retired", "user", "decided_at"]
+    StoredExample.objects.bulk_create(
+        rows, batch_size=500, update_conflicts=True, update_fields=changing, unique_fields=["id"]
+    )
+    if rows:
+        audit.record(actor, "examples.stored", project=project, after={"examples": len(rows)})
+    return len(rows)
+
+
+def import_examples(actor: Actor, project: Project | None, examples: Sequence[Example]) -> int:
+    """With no project, they are shared with all."""
+    return fold_in(actor, project, [(example, Origin.IMPORTED) for example in examples])
+
+
+@transaction.atomic
+def edit_example(actor: Actor, stored: StoredExample, header: str, target: str) -> None:
+    before = {"header": stored.header, "target": stored.target}
+    stored.header, stored.target, stored.origin = header, target, Origin.EDITED
+    stored.user, stored.decided_at = actor.user, timezone.now()
+    stored.save()
+    after = {"header": header, "target": target}
+    audit.record(
+        actor, "example.edited", project=stored.project, subject=stored, before=before, after=after
+    )
+
+
+@transaction.atomic
+def mark_examples(actor: Actor, examples: Sequence[StoredExample], **marks: bool) -> None:
+    """Set `shared` or `retired`."""
+    for stored in examples:
+        before = {name: getattr(stored, name) for name in marks}
+        after = marks if stored.project_id else {k: v for k, v in marks.items() if k != "shared"}
+        if after and after != before:
+            StoredExample.objects.filter(pk=stored.pk).update(**after)
+            details = {"project": stored.project, "subject": stored, "before": before}
+            audit.record(actor, "example.marked", **details, after=after)  # type: ignore[arg-type]
+
+
+def _identity(example: Example) -> tuple[str, str, str]:
+    return header_key(example.header), example.object_type, example.shape
