@@ -9,6 +9,7 @@ import dj_database_url
 from csp.constants import NONE, SELF
 
 from webapp import environment
+from webapp.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = os.environ.get("MATCHDESK_SECRET_KEY") or environment.secret_key(DATA_DIR)
@@ -23,6 +24,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "drf_spectacular_sidecar",
     "webapp.ui",
     "webapp.accounts",
     "webapp.audit",
@@ -33,7 +35,9 @@ INSTALLED_APPS = [
     "webapp.runs",
     "webapp.review",
     "webapp.entities",
+    "webapp.exports",
     "webapp.apikeys",
+    "webapp.api",
     "webapp.operations",
 ]
 

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from webapp.demo.views import load_demo
 from webapp.review.revert_views import revert
 
 PROJECT = "projects/<int:project_id>/"
@@ -9,10 +10,13 @@ urlpatterns = [
     path("", include("webapp.projects.urls")),
     path("", include("webapp.audit.urls")),
     path("", include("webapp.operations.urls")),
+    path("demo/", load_demo, name="demo"),
+    path("api/v1/", include("webapp.api.urls")),
     path("keys/", include("webapp.apikeys.urls")),
     path(f"{PROJECT}audit/revert/", revert, name="revert_decisions"),
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
     path(PROJECT, include("webapp.tables.urls")),
     path(f"{PROJECT}columns/", include("webapp.mappings.urls")),
     path("mapping/", include("webapp.mappings.admin_urls")),
+    path(f"{PROJECT}exports/", include("webapp.exports.urls")),
 ]

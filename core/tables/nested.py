@@ -43,6 +43,11 @@ def read_json(text: str, options: ReadOptions) -> Table:
     return Table(_frame(records), layout)
 
 
+def flat_record(text: str) -> dict[str, str]:
+    """The cells that one JSON object would have as a line of a file."""
+    return _flat(next(_values(text)))
+
+
 def _row(value: Any) -> list[str]:
     cells = value if isinstance(value, list) else [value]
     return [LIST_SEPARATOR.join(_flat(cell).values()) for cell in cells]

@@ -4,17 +4,16 @@ import json
 from contextlib import suppress
 from dataclasses import asdict
 
-from django.db import Error, connection
+from django.db import Error
 
 from core.errors import InputError
 from core.progress import portion
 from core.tables import ReadOptions, Table, read_table
-from webapp import storage
+from webapp import erasure, storage
 from webapp.jobs.registry import handler
-from webapp.jobs.services import enqueue
 from webapp.jobs.task import Task
 from webapp.tables import importing
-from webapp.tables.models import Record, Source, Upload
+from webapp.tables.models import Source, Upload
 from webapp.tables.planning import Plan, plan_import
 
 PREVIEW_ROWS = 8
@@ -49,21 +48,13 @@ def import_upload(task: Task, upload_id: int) -> None:
 
 @handler("tables.delete", title="Deleting a table", queue="long", lock="tables")
 def delete_source(task: Task, source_id: int) -> None:
-    rows = Record.objects.filter(source=source_id)
-    while batch := list(rows.values_list("pk", flat=True)[:5000]):
-        with task.writing():
-            Record.objects.filter(pk__in=batch).delete()
-    with task.finishing():
-        Source.objects.filter(pk=source_id).delete()
-        enqueue(task.actor, "tables.scrub", task.project, merge=True)
+    erasure.purge(task, Source.objects.filter(pk=source_id))
+    erasure.scrub()
 
 
 @handler("tables.scrub", title="Clearing erased values from the disk", queue="long")
 def scrub(task: Task) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "VACUUM"
-        )
+    erasure.scrub()
 
 
 def _pending(task: Task, upload_id: int) -> Upload:

@@ -52,6 +52,9 @@ class Mode(models.TextChoices):
 
 
 class UploadQuerySet(models.QuerySet["Upload"]):
+    def of(self, project: Project) -> "UploadQuerySet":
+        return self.filter(source__project=project).select_related("source", "job")
+
     def pending(self) -> "UploadQuerySet":
         return self.filter(imported_at=None)
 
@@ -104,6 +107,10 @@ class RecordQuerySet(models.QuerySet["Record"]):
     def imported(self) -> "RecordQuerySet":
         """An import writes its rows in batches, and they count once its upload is imported."""
         return self.filter(upload__imported_at__isnull=False)
+
+    def of(self, project: Project) -> "RecordQuerySet":
+        sources = project.sources.imported()
+        return self.imported().filter(source__in=sources).select_related("source")
 
     def current(self) -> "RecordQuerySet":
         return self.imported().filter(removed=False)

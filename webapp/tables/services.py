@@ -1,5 +1,4 @@
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import IO
@@ -7,7 +6,7 @@ from typing import IO
 from django.db import transaction
 
 from core.errors import InputError
-from core.tables import ReadOptions, find_column, limits
+from core.tables import ReadOptions, find_column
 from webapp import storage
 from webapp.accounts.actor import Actor
 from webapp.audit import log as audit
@@ -17,6 +16,7 @@ from webapp.projects.models import Project
 from webapp.tables import importing, records
 from webapp.tables.models import Mode, Source, Upload
 from webapp.tables.pairing import count_repeated_keys
+from webapp.tables.receiving import stored_file
 
 LARGE_FILE_BYTES = 20 * 1024**2
 LARGE_TABLE_ROWS = 200_000
@@ -35,30 +35,19 @@ def add_upload(
     match_at_once: bool = False,
 ) -> Upload:
     """Store a file for a new table, or for `source`, and start to preview or to import it."""
-    name = "".join(filter(str.isprintable, name))[-255:] or "upload"
-    stored = storage.new_name(project.pk, "uploads")
-    with storage.writing(stored) as path:
-        with path.open("wb") as file:
-            shutil.copyfileobj(content, file)
-        size = path.stat().st_size
-        limits.check_bytes(size)
-    try:
-        with transaction.atomic():
-            upload = Upload.objects.create(
-                source=source or project.sources.create(name=_table_name(project, name)),
-                user=actor.user,
-                name=name,
-                file=stored,
-                size=size,
-                mode=mode,
-                options=asdict(options or ReadOptions()),
-                match_at_once=match_at_once,
-            )
-            _audit(actor, "upload.received", upload, after={"name": name, "bytes": size})
-            _start(actor, upload, "tables.preview" if preview else "tables.import")
-    except BaseException:
-        storage.delete(stored)
-        raise
+    with stored_file(project, "uploads", content, name) as file:
+        upload = Upload.objects.create(
+            source=source or project.sources.create(name=_table_name(project, file.name)),
+            user=actor.user,
+            name=file.name,
+            file=file.stored,
+            size=file.size,
+            mode=mode,
+            options=asdict(options or ReadOptions()),
+            match_at_once=match_at_once,
+        )
+        _audit(actor, "upload.received", upload, after={"name": file.name, "bytes": file.size})
+        _start(actor, upload, "tables.preview" if preview else "tables.import")
     return upload
 
 

@@ -1,6 +1,5 @@
 """From a file to an imported table. One page shows the tables, and previews the waiting files."""
 
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,15 +11,16 @@ from webapp.projects.access import project_view
 from webapp.projects.models import Project
 from webapp.tables import services
 from webapp.tables.forms import ReadingForm
-from webapp.tables.models import Mode, Source, Upload, UploadQuerySet
+from webapp.tables.models import Mode, Source, Upload
+from webapp.tables.receiving import uploaded_files
 
 
 @require_safe
 @project_view()
 def source_list(request: HttpRequest, project: Project) -> HttpResponse:
-    pending = list(_uploads(project).pending())
+    pending = list(Upload.objects.of(project).pending())
     if not pending and (following := request.GET.get("after", "")).isdecimal():
-        upload = _uploads(project).filter(pk=following[:18]).first()
+        upload = Upload.objects.of(project).filter(pk=following[:18]).first()
         if upload and upload.summary["first"]:
             return redirect("mappings:detail", project.pk, upload.source_id)
         if upload:
@@ -36,7 +36,7 @@ def source_list(request: HttpRequest, project: Project) -> HttpResponse:
 @require_POST
 @project_view()
 def add_sources(request: HttpRequest, project: Project) -> HttpResponse:
-    for file in _files(request):
+    for file in uploaded_files(request):
         services.add_upload(Actor.of(request), project, file, file.name or "")
     return redirect("tables:list", project.pk)
 
@@ -46,7 +46,7 @@ def add_sources(request: HttpRequest, project: Project) -> HttpResponse:
 def add_version(request: HttpRequest, project: Project, source_id: int) -> HttpResponse:
     source: Source = get_object_or_404(project.sources.imported(), pk=source_id)
     mode = Mode.APPEND if request.POST.get("mode") == Mode.APPEND else Mode.REPLACE
-    file = _files(request)[0]
+    file = uploaded_files(request)[0]
     services.add_upload(Actor.of(request), project, file, file.name or "", source=source, mode=mode)
     return redirect("tables:list", project.pk)
 
@@ -54,7 +54,7 @@ def add_version(request: HttpRequest, project: Project, source_id: int) -> HttpR
 @require_POST
 @project_view()
 def read_again(request: HttpRequest, project: Project, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(_uploads(project), pk=upload_id)
+    upload = get_object_or_404(Upload.objects.of(project), pk=upload_id)
     form = ReadingForm(upload, request.POST)
     if not form.is_valid():
         raise InputError(" ".join(f"{f.label}: {error}" for f in form for error in f.errors))
@@ -66,7 +66,7 @@ def read_again(request: HttpRequest, project: Project, upload_id: int) -> HttpRe
 @project_view()
 def import_uploads(request: HttpRequest, project: Project) -> HttpResponse:
     chosen = [text[:18] for text in request.POST.getlist("upload") if text.isdecimal()]
-    uploads = list(_uploads(project).filter(pk__in=chosen))
+    uploads = list(Upload.objects.of(project).filter(pk__in=chosen))
     for upload in uploads:
         if not upload.imported_at:  # a second click
             services.start_import(Actor.of(request), upload)
@@ -77,15 +77,7 @@ def import_uploads(request: HttpRequest, project: Project) -> HttpResponse:
 @require_POST
 @project_view()
 def discard(request: HttpRequest, project: Project, upload_id: int) -> HttpResponse:
-    services.discard_upload(Actor.of(request), get_object_or_404(_uploads(project), pk=upload_id))
+    services.discard_upload(
+        Actor.of(request), get_object_or_404(Upload.objects.of(project), pk=upload_id)
+    )
     return redirect("tables:list", project.pk)
-
-
-def _uploads(project: Project) -> UploadQuerySet:
-    return Upload.objects.filter(source__project=project).select_related("source", "job")
-
-
-def _files(request: HttpRequest) -> list[UploadedFile]:
-    if files := request.FILES.getlist("file"):
-        return files
-    raise InputError("Choose a file to upload.")

@@ -38,8 +38,7 @@ def source_detail(request: HttpRequest, project: Project, source_id: int) -> Htt
 @project_view()
 def upload_detail(request: HttpRequest, project: Project, upload_id: int) -> HttpResponse:
     """What an upload changed."""
-    uploads = Upload.objects.filter(source__project=project).select_related("source", "user")
-    upload = get_object_or_404(uploads, pk=upload_id)
+    upload = get_object_or_404(Upload.objects.of(project), pk=upload_id)
     if not upload.imported_at:
         return redirect("tables:list", project.pk)
     kinds = [kind for kind in ("changed", "added", "removed", "restored") if upload.summary[kind]]
@@ -64,7 +63,7 @@ def upload_detail(request: HttpRequest, project: Project, upload_id: int) -> Htt
 @require_safe
 @project_view()
 def record_detail(request: HttpRequest, project: Project, record_id: int) -> HttpResponse:
-    record = _record(project, record_id)
+    record = get_object_or_404(Record.objects.of(project), pk=record_id)
     versions = record.versions.exclude(upload__imported_at=None).select_related("upload")
     history = [
         (version, _differences(record.source, version)) for version in versions.order_by("-pk")
@@ -75,7 +74,7 @@ def record_detail(request: HttpRequest, project: Project, record_id: int) -> Htt
 @require_POST
 @project_view(Role.ADMIN)
 def erase_record(request: HttpRequest, project: Project, record_id: int) -> HttpResponse:
-    record = _record(project, record_id)
+    record = get_object_or_404(Record.objects.of(project), pk=record_id)
     erasure.erase_records(Actor.of(request), record.source, [record.pk])
     return redirect(record)
 
@@ -98,11 +97,6 @@ def delete_source(request: HttpRequest, project: Project, source_id: int) -> Htt
     erasure.delete_source(Actor.of(request), source)
     messages.success(request, f"“{source}” is being deleted.")
     return redirect("tables:list", project.pk)
-
-
-def _record(project: Project, record_id: int) -> Record:
-    rows = Record.objects.imported().filter(source__project=project)
-    return get_object_or_404(rows.select_related("source", "added_by"), pk=record_id)
 
 
 def _grid(source: Source, page: Page) -> dict:

@@ -87,6 +87,12 @@ def test_awkward_tables(read, text, columns, rows):
     assert (frame.columns, frame.rows()) == (columns, rows)
 
 
+def test_valid_utf_8_is_never_taken_for_another_encoding(read):
+    # The detector finds this more natural as Windows-1252.
+    name = "hans-peter krфmer"
+    assert read(f"name\n{name}\n").frame["name"].to_list() == [name]
+
+
 def test_overrides(read):
     data = "первая\nимя:город\nАня:Тула\n".encode("cp1251")
     table = read(data, encoding="cp1251", separator=":", header_row=2)

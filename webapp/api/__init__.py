@@ -1,0 +1,1 @@
+"""The REST API. It parses, checks access and calls the other apps' services."""

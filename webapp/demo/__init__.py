@@ -1,0 +1,1 @@
+"""A project to try things on, made from generated data."""
