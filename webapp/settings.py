@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "webapp.review",
     "webapp.entities",
     "webapp.exports",
+    "webapp.overview",
     "webapp.apikeys",
     "webapp.api",
     "webapp.operations",

@@ -19,4 +19,8 @@ urlpatterns = [
     path(f"{PROJECT}columns/", include("webapp.mappings.urls")),
     path("mapping/", include("webapp.mappings.admin_urls")),
     path(f"{PROJECT}exports/", include("webapp.exports.urls")),
+    path(PROJECT, include("webapp.overview.urls")),
+    path(f"{PROJECT}matching/", include("webapp.runs.urls")),
+    path(f"{PROJECT}review/", include("webapp.review.urls")),
+    path(f"{PROJECT}entities/", include("webapp.entities.urls")),
 ]

@@ -1,8 +1,8 @@
 """A split or a merge is recorded as decisions, which bind every later run, and shows at once."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 from uuid import UUID
 
 import polars as pl
@@ -22,27 +22,34 @@ from webapp.runs.models import Matching
 
 LARGEST_EDIT = 10_000  # records
 _EVERY_PAIR_UP_TO = 400
+_CHANGED = "The entity has changed since you opened it. Look at it again."
+
+
+@dataclass(frozen=True)
+class Edit:
+    entities: list[Entity]  # as they are afterwards
+    batch: UUID  # `review.services.undo` takes it back
 
 
 @transaction.atomic
-def split(actor: Actor, project: Project, number: int, keys: Collection[int]) -> Entity:
-    """Make these members an entity of their own. Returns the entity that they are in now."""
+def split(actor: Actor, project: Project, number: int, keys: Collection[int]) -> Edit:
+    """Make these members an entity of their own: the first of the two that result."""
     matching = Matching.lock(project)
     sources = _member_sources(project, [number])
     leaving = sorted(set(keys))
     staying = sorted(sources.keys() - set(keys))
     if not set(leaving) <= sources.keys():
-        raise InputError("The entity has changed since you opened it. Look at it again.")
+        raise InputError(_CHANGED)
     if not leaving or not staying:
         raise InputError("Choose some of the records, but not all of them.")
     apart = [(*pair, Verdict.APART) for pair in _cut(project, matching, leaving, staying)]
     batch = _overrule(actor, project, [*apart, *_together(project, leaving)])
-    _rearrange(actor, project, matching, Cause.SPLIT, [number], [leaving, staying], sources, batch)
-    return project.entities.get(number=project.entity_members.get(record=leaving[0]).entity)
+    groups = [leaving, staying]
+    return _rearrange(actor, project, matching, "split", [number], groups, sources, batch)
 
 
 @transaction.atomic
-def merge(actor: Actor, project: Project, numbers: Collection[int]) -> Entity:
+def merge(actor: Actor, project: Project, numbers: Collection[int]) -> Edit:
     """Make these entities one. It keeps the largest one's id, and the other ids lead to it."""
     matching = Matching.lock(project)
     numbers = sorted(set(numbers))
@@ -51,20 +58,24 @@ def merge(actor: Actor, project: Project, numbers: Collection[int]) -> Entity:
     sources = _member_sources(project, numbers)
     keys = sorted(sources)
     batch = _overrule(actor, project, _together(project, keys))
-    _rearrange(actor, project, matching, Cause.MERGE, numbers, [keys], sources, batch)
-    return selectors.living(project).get(number__in=numbers)
+    return _rearrange(actor, project, matching, "merged", numbers, [keys], sources, batch)
 
 
 @transaction.atomic
-def confirm(actor: Actor, project: Project, number: int) -> UUID:
-    """Say that the members are all one, so that no later run parts them."""
-    Matching.lock(project)
-    keys = sorted(_member_sources(project, [number]))
+def confirm(actor: Actor, project: Project, number: int, size: int | None = None) -> Edit:
+    """Say that the members are all one, so that no later run parts them.
+
+    `size` is how many the steward saw, in case a refit has added one since.
+    """
+    matching = Matching.lock(project)
+    sources = _member_sources(project, [number])
+    keys = sorted(sources)
+    if size not in (None, len(keys)):
+        raise InputError(_CHANGED)
     if len(keys) < 2:
         raise InputError("An entity of one record has nothing to confirm.")
     batch = _overrule(actor, project, _together(project, keys))
-    audit.record(actor, "entity.confirmed", project=project, **_naming([number]))
-    return batch
+    return _rearrange(actor, project, matching, "confirmed", [number], [keys], sources, batch)
 
 
 def _member_sources(project: Project, numbers: list[int]) -> dict[int, int]:
@@ -108,30 +119,28 @@ def _rearrange(
     actor: Actor,
     project: Project,
     matching: Matching,
-    cause: Cause,
+    verb: str,
     numbers: list[int],
     groups: list[list[int]],
     sources: dict[int, int],
     batch: UUID,
-) -> None:
+) -> Edit:
     clusters = pl.DataFrame(
         [(key, group[0], 0.0, sources[key]) for group in groups for key in group],
         schema=["key", "cluster", "doubt", "source"],
         orient="row",
     )
     plan = publishing.plan(project, clusters, only=numbers)
-    publishing.apply(project, plan, cause, actor.user, batch)
+    publishing.apply(project, plan, Cause.SPLIT if groups[1:] else Cause.MERGE, actor.user)
     Matching.objects.filter(project=project).update(edition=matching.edition + 1)
-    after = plan.entities.filter(pl.col("size") > 0)["number"].to_list()
+    after = [project.entity_members.get(record=group[0]).entity for group in groups]
     audit.record(
         actor,
-        "entity.split" if cause == Cause.SPLIT else "entity.merged",
+        f"entity.{verb}",
         project=project,
         before={"entities": numbers},
         after={"entities": after, "batch": batch},
-        **_naming(numbers + after),
+        subject=f"entity:{numbers[0]}",
+        about=[f"entity:{number}" for number in numbers + after],
     )
-
-
-def _naming(numbers: list[int]) -> dict[str, Any]:
-    return {"subject": f"entity:{numbers[0]}", "about": [f"entity:{n}" for n in numbers]}
+    return Edit([project.entities.get(number=number) for number in after], batch)

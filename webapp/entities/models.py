@@ -72,7 +72,6 @@ class Change(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="changes")
     cause = models.CharField(max_length=10, choices=Cause)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    batch = models.UUIDField(null=True)  # of the decisions behind a split or a merge
     first = models.BooleanField(default=False)  # every record was new, so no moves are kept
     added = models.PositiveIntegerField()
     removed = models.PositiveIntegerField()

@@ -1,14 +1,13 @@
 """Writing entities. Only the rows that differ are touched, and the caller holds `Matching.lock`."""
 
 from collections.abc import Collection
-from uuid import UUID
 
 import polars as pl
 from django.db.models import Max
 
 from webapp.accounts.models import User
 from webapp.entities import lineage
-from webapp.entities.models import Cause, Change, Entity, Member, Move
+from webapp.entities.models import Cause, Entity, Member, Move
 from webapp.projects.models import Project
 from webapp.runs.chunks import chunks
 from webapp.tables.bulk import insert_frame, select_frame
@@ -32,13 +31,7 @@ def plan(
     )
 
 
-def apply(
-    project: Project,
-    plan: lineage.Plan,
-    cause: str,
-    user: User | None = None,
-    batch: UUID | None = None,
-) -> Change | None:
+def apply(project: Project, plan: lineage.Plan, cause: str, user: User | None = None) -> None:
     first = not project.entities.exists()
     ours = pl.lit(project.pk, pl.Int64).alias("project_id")
 
@@ -52,11 +45,10 @@ def apply(
     insert_frame(Member, arrivals.select(ours, record_id="key", entity="after"))
 
     if plan.moves.is_empty() and cause != Cause.RUN:
-        return None
+        return
     change = project.changes.create(
         cause=cause,
         user=user,
-        batch=batch,
         first=first,
         added=plan.moves["before"].null_count(),
         removed=plan.moves["after"].null_count(),
@@ -67,7 +59,6 @@ def apply(
     if not first:
         moves = plan.moves.rename({"key": "record"}).with_columns(ours, change_id=change.pk)
         insert_frame(Move, moves)
-    return change
 
 
 def end_all(project: Project) -> None:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from webapp.entities.models import Entity, Member
 from webapp.projects.models import Project
+from webapp.runs.layout import Layout, Row
 from webapp.tables.bulk import select_frame
 
 
@@ -23,7 +24,15 @@ def resolve(project: Project, number: int) -> Entity | None:
 
 
 def members(project: Project, numbers: Collection[int]) -> QuerySet[Member]:
-    return project.entity_members.filter(entity__in=numbers).order_by("entity", "record_id")
+    return project.entity_members.filter(entity__in=numbers)
+
+
+def member_rows(project: Project, layout: Layout, numbers: list[int]) -> dict[int, list[Row]]:
+    homes = dict(members(project, numbers).values_list("record", "entity"))
+    found: dict[int, list[Row]] = {number: [] for number in numbers}
+    for key, row in sorted(layout.rows(homes).items()):
+        found[homes[key]].append(row)
+    return found
 
 
 def crosswalk(project: Project) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 from django.db.models import Count, Q, QuerySet
 
+from webapp.accounts.models import User
 from webapp.projects.models import Project
 from webapp.review.models import Verdict
 from webapp.tables.bulk import select_frame
@@ -25,6 +26,11 @@ def disagreements(project: Project) -> QuerySet[Any, dict[str, Any]]:
     definite = project.decisions.filter(Q(standing=True) & ~Q(verdict=Verdict.UNSURE))
     by_pair = definite.values("left", "right").annotate(verdicts=Count("verdict", distinct=True))
     return by_pair.filter(verdicts__gt=1).order_by("left_id", "right_id")
+
+
+def stewards(project: Project) -> QuerySet[User]:
+    """Everyone who has decided anything here, whether or not they are still a member."""
+    return User.objects.filter(pk__in=project.decisions.values("user")).order_by("username")
 
 
 def in_order(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from webapp.accounts.models import User
 from webapp.audit import log as audit
 from webapp.projects.models import Project
 from webapp.review import queue, standing
-from webapp.review.models import Comment, Decision, Origin, Pair, Verdict
+from webapp.review.models import Comment, Decision, Need, Origin, Pair, Verdict
 from webapp.runs.chunks import chunks
 from webapp.runs.models import Matching
 from webapp.runs.services import request_refit
@@ -66,6 +66,31 @@ def decide(
     )
     _take_effect(actor, project, matching, "decision.made", decisions, batch=batch, origin=origin)
     return batch
+
+
+def answer(
+    actor: Actor,
+    project: Project,
+    pair: Pair,
+    verdict: str,
+    batch: UUID | None = None,
+    check_id: int | None = None,
+) -> UUID:
+    """`decide` for a pair that the queue dealt, which notes why it was asked."""
+    asked = project.questions.filter(left=min(pair), right=max(pair), check_id=check_id)
+    need = asked.values_list("need", flat=True).first()
+    if need == Need.SECOND_OPINION:
+        origin = Origin.SECOND_OPINION
+    else:
+        origin = Origin.QUALITY_CHECK if need and check_id else Origin.QUEUE
+    return decide(
+        actor,
+        project,
+        [(*pair, verdict)],
+        origin=origin,
+        batch=batch,
+        check_id=check_id if need else None,
+    )
 
 
 @transaction.atomic

@@ -9,13 +9,14 @@ from webapp.runs.chunks import chunks
 ByPair = dict[Pair, list[Decision]]
 
 
-def history(pairs: Collection[Pair]) -> ByPair:
+def history(pairs: Collection[Pair], with_users: bool = False) -> ByPair:
     """Every decision on these pairs, oldest first."""
     found: ByPair = {pair: [] for pair in pairs}
+    decisions = Decision.objects.select_related("user") if with_users else Decision.objects.all()
     for part in chunks(sorted(found)):
         lefts, rights = zip(*part, strict=True)
         wanted = set(part)
-        for decision in Decision.objects.filter(left__in=set(lefts), right__in=set(rights)):
+        for decision in decisions.filter(left__in=set(lefts), right__in=set(rights)):
             if decision.pair in wanted:
                 found[decision.pair].append(decision)
     return found

@@ -41,7 +41,7 @@ def match(task: Task, afresh: bool) -> None:
         row.incremental = True
         run = results.load_run(previous).update(sources, progress=progress)
     else:
-        decided = fitting.among(labels(project), records).select("left", "right")
+        decided = labels(project).select("left", "right")
         within = row.inputs["shape"]["within"]
         run = matching.Run.build(sources, within=within, also=decided, progress=progress)
 

@@ -15,22 +15,26 @@ def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Sour
     """The compared fields in the tables' own order, then every column that none of them holds."""
     everything = [(str(table.pk), column) for table in tables for column in table.columns]
     compared = sorted(
-        ({s: list(columns) for s, columns in f.columns.items() if columns} for f in run.fields),
-        key=lambda field: min(everything.index((s, c[0])) for s, c in field.items()),
+        run.fields,
+        key=lambda field: min(everything.index((s, c[0])) for s, c in field.columns.items()),
     )
     rest: dict[str, dict[str, list[str]]] = {}
     for source, column in everything:
-        if not any(column in field.get(source, ()) for field in compared):
+        if not any(column in field.columns.get(source, ()) for field in compared):
             rest.setdefault(column, {})[source] = [column]
 
     samples = {source.name: source.frame.head(_SAMPLE) for source in sources}
-    prominent = sorted(compared, key=lambda field: -_variety(field, samples))[:PROMINENT]
+    by_variety = sorted(compared, key=lambda field: -_variety(field.columns, samples))
+    prominent = {field.name for field in by_variety[:PROMINENT]}
     fields: list[Field] = []
-    for columns in [*compared, *rest.values()]:
+    for model_name, columns in [
+        *((field.name, field.columns) for field in compared),
+        *(("", columns) for columns in rest.values()),
+    ]:
         name = " + ".join(columns[min(columns, key=int)])
         while name in LABELS or any(name == field.name for field in fields):
             name += "_"
-        fields.append(Field(name, columns, columns in compared, columns in prominent))
+        fields.append(Field(name, columns, model_name, model_name in prominent))
     return fields
 
 

@@ -65,13 +65,6 @@ def refit(task: Task) -> None:
         _attempt(task, state, run, silent)
 
 
-def among(pairs: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
-    """Decisions outlive their records, which a later upload may remove and restore."""
-    return pairs.join(
-        records, left_on="left", right_on="key", how="semi", maintain_order="left"
-    ).join(records, left_on="right", right_on="key", how="semi", maintain_order="left")
-
-
 @transaction.atomic
 def _committed_state(project: Project) -> Matching:
     return Matching.lock(project)
@@ -99,7 +92,7 @@ def _attempt(task: Task, state: Matching, run: Run, progress: Progress) -> None:
 def _draft(project: Project, state: Matching, row: Run, folder: str, progress: Progress) -> Draft:
     progress(0, "Scoring the pairs")
     run, records = results.load_run(row), results.run_records(row)
-    decisions = among(labels(project), records)
+    decisions = labels(project)
     scores = run.score(decisions)
     for revise in hooks.revisers:
         scores = revise(project, scores)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from webapp.runs.chunks import chunks
 from webapp.runs.models import Run
 from webapp.tables.models import Record, Source
 
@@ -12,7 +13,7 @@ from webapp.tables.models import Record, Source
 class Field:
     name: str
     columns: dict[str, list[str]]  # by source id; several columns of one source are joined
-    compared: bool  # a mere row id is shown, and counts for nothing
+    compared_as: str  # the model's name for it; blank for a mere row id, which is only shown
     prominent: bool  # one of the few that best tell records apart, for use in lists
 
     @cached_property
@@ -43,11 +44,12 @@ class Layout:
         self.sources = Source.objects.imported().filter(project=run.project_id).in_bulk()
 
     def rows(self, keys: Iterable[int]) -> dict[int, Row]:
-        """In one query. Records of other projects and of deleted tables are left out."""
-        stored = Record.objects.filter(pk__in=set(keys))
+        """Records of other projects and of deleted tables are left out."""
+        stored = Record.objects.values_list("pk", "source", "upload", "cells")
         return {
             key: self._row(key, self.sources[source], upload, cells)
-            for key, source, upload, cells in stored.values_list("pk", "source", "upload", "cells")
+            for part in chunks(list(set(keys)))
+            for key, source, upload, cells in stored.filter(pk__in=part)
             if source in self.sources
         }
 
