@@ -86,7 +86,8 @@ def _merit(rule: Rule) -> pl.Expr:
         (preference, 30),
         (pl.len().over("entity_id", lower), 16),
         (length, 13),
-        ((value != lower) & (value != value.str.to_uppercase()), 1),  # "Ada" over "ADA" and "ada"
+        (value != value.str.to_uppercase(), 1),  # "ada" over "ADA"
+        (value != lower, 1),  # "Ada" over "ada"
     ]
     merit = pl.lit(0, pl.Int64)
     for criterion, bits in criteria_and_bits:

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import cos, pi, sin
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from webapp.review.models import Pair, Verdict
 
 _CENTRE = (150, 100)
-_RADII = (120, 78)
-_LABEL_UP_TO = 6  # lines; more scores than this would cover each other
+_RADII = (125, 82)
+_MOST_LINKS = 8
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,14 @@ class Edge:
     ends: tuple[Node, Node]
     kind: str  # a verdict, or "strong" or "weak" for the model's score
     text: str
-    label_at: tuple[int, int] | None
+    label_at: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: list[Node]
+    edges: list[Edge]
+    complete: bool
 
 
 def draw(
@@ -32,23 +41,46 @@ def draw(
     scores: Mapping[Pair, float],
     verdicts: Mapping[Pair, str],
     threshold: float,
-) -> tuple[list[Node], list[Edge]]:
-    """The records, by key with the number that the page gives each, on a ring."""
-    nodes = {}
-    for step, (key, place) in enumerate(places.items()):
-        angle = pi + 2 * pi * step / len(places)
-        x, y = _CENTRE[0] + _RADII[0] * cos(angle), _CENTRE[1] + _RADII[1] * sin(angle)
-        nodes[key] = Node(place, round(x), round(y))
+) -> Graph:
+    """The records on a ring. `places` has the number that the page gives each key.
 
-    pairs = sorted(pair for pair in {*scores, *verdicts} if pair[0] in nodes and pair[1] in nodes)
+    If there are too many links to draw, it shows where the entity would come apart first: the
+    weakest of the strongest links that connect its records.
+    """
+    links = sorted(
+        (pair for pair in {*scores, *verdicts} if pair[0] in places and pair[1] in places),
+        key=lambda pair: (pair not in verdicts, -scores.get(pair, 0), pair),
+    )
+    complete = len(links) <= _MOST_LINKS
+    if not complete:
+        groups = DisjointSet(places)
+        links = [pair for pair in links if groups.merge(*pair)][-_MOST_LINKS:]
+    keys = _neighbours_adjacent(links)
+    nodes = {}
+    for step, key in enumerate(keys):
+        angle = pi + 2 * pi * step / len(keys)
+        x, y = _CENTRE[0] + _RADII[0] * cos(angle), _CENTRE[1] + _RADII[1] * sin(angle)
+        nodes[key] = Node(places[key], round(x), round(y))
+
     edges = []
-    for pair in pairs:
+    for pair in links:
         a, b = nodes[pair[0]], nodes[pair[1]]
         if pair in verdicts:
             kind, text = verdicts[pair], Verdict(verdicts[pair]).label
         else:
             kind, text = "strong" if scores[pair] >= threshold else "weak", f"{scores[pair]:.0%}"
-        along = 0.5 if len(nodes) < 4 else 0.35  # diagonals cross at their middles
+        along = 0.42 if complete and len(keys) > 3 else 0.5  # diagonals cross at their middles
         spot = (round(a.x + along * (b.x - a.x)), round(a.y + along * (b.y - a.y)))
-        edges.append(Edge(pair, (a, b), kind, text, spot if len(pairs) <= _LABEL_UP_TO else None))
-    return list(nodes.values()), edges
+        edges.append(Edge(pair, (a, b), kind, text, spot))
+    return Graph(list(nodes.values()), edges, complete)
+
+
+def _neighbours_adjacent(links: list[Pair]) -> list[int]:
+    """In depth-first order, a tree can be drawn on a ring with no crossings."""
+    order: list[int] = []
+    waiting = sorted({key for pair in links for key in pair}, reverse=True)
+    while waiting:
+        if (key := waiting.pop()) not in order:
+            order.append(key)
+            waiting += [other for pair in links if key in pair for other in pair]
+    return order

@@ -5,6 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import polars as pl
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from core.values import is_placeholder
 from webapp.review import differences, standing
 from webapp.review.models import Comment, Decision, Need, Pair, Question
 from webapp.runs.layout import Layout, Row
@@ -17,7 +22,7 @@ _MOST_REASONS = 7
 class Line:
     label: str
     state: str  # "same", "different", "one-sided" or "ignored"
-    sides: list[str]  # HTML
+    sides: list[SafeString]
     long: bool
 
 
@@ -38,12 +43,20 @@ class Card:
 
     @property
     def summaries(self) -> list[tuple[Row, str]]:
-        one, other = (row.summary[:220] for row in self.rows)
-        marked = [
-            differences.marked(one, other, differences.words([other])),
-            differences.marked(other, one, differences.words([one])),
+        """Each record in a line of HTML, with the differences marked."""
+        return [
+            (
+                row,
+                SafeString(
+                    " · ".join(_gist(text, other.values[f]) for f, text in row.gist.items())
+                ),
+            )
+            for row, other in (self.rows, self.rows[::-1])
         ]
-        return list(zip(self.rows, marked, strict=True))
+
+
+def _gist(text: str, other: str) -> str:
+    return escape(text) if text.endswith("…") else differences.marked(text, other)
 
 
 def brief(layout: Layout, pairs: Iterable[Pair]) -> dict[Pair, Card]:
@@ -68,10 +81,11 @@ def full(layout: Layout, questions: Sequence[Question]) -> list[Card]:
     comments = list(
         Comment.objects.filter(left__in=[left for left, _ in cards]).select_related("user")
     )
+    placeholders = _placeholders(row for card in cards.values() for row in card.rows)
     for question in questions:
         if not (card := cards.get(question.pair)):
             continue
-        card.lines = _lines(layout, *card.rows)
+        card.lines = _lines(layout, card.rows[0], card.rows[1], placeholders)
         if question.check_id is None:
             card.probability = question.probability
             card.reasons = _reasons(layout, question.reasons)
@@ -82,24 +96,36 @@ def full(layout: Layout, questions: Sequence[Question]) -> list[Card]:
     return list(cards.values())
 
 
-def _lines(layout: Layout, one: Row, other: Row) -> list[Line]:
+def _placeholders(rows: Iterable[Row]) -> set[str]:
+    texts = pl.Series([text for row in rows for text in row.values.values()], dtype=pl.String)
+    return set(texts.filter(pl.select(is_placeholder(pl.lit(texts))).to_series()))
+
+
+def _lines(layout: Layout, one: Row, other: Row, placeholders: set[str]) -> list[Line]:
     everywhere = [differences.words(row.values.values()) for row in (one, other)]
     lines = []
     for column in layout.fields:
         a, b = one.values[column.name], other.values[column.name]
-        if not column.compared_as:
-            if {a, b} - {one.name, other.name, ""}:
-                sides = [differences.marked(text, "", set()) for text in (a, b)]
-                lines.append(Line(column.label, "ignored", list(sides), False))
-        elif a or b:
-            state = (
-                "one-sided" if not (a and b) else "same" if differences.alike(a, b) else "different"
-            )
+        sides = [escape(a), escape(b)]
+        if not {a, b} - {"", *([] if column.compared_as else [one.name, other.name])}:
+            continue
+        if not column.compared_as or {a, b} <= placeholders:
+            state = "ignored"
+        elif {a, b} & placeholders:
+            state = "one-sided"
+            sides = [
+                differences.marked(a, "", everywhere[1]),
+                differences.marked(b, "", everywhere[0]),
+            ]
+        elif differences.alike(a, b):
+            state = "same"
+        else:
+            state = "different"
             sides = [
                 differences.marked(a, b, everywhere[1]),
                 differences.marked(b, a, everywhere[0]),
             ]
-            lines.append(Line(column.label, state, list(sides), max(len(a), len(b)) > _LONG))
+        lines.append(Line(column.label, state, sides, max(len(a), len(b)) > _LONG))
     return lines
 
 

@@ -1,7 +1,7 @@
 """Marking where two values differ. Letter case, accents and punctuation are not differences."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from anyascii import anyascii
 from django.utils.html import escape
@@ -23,7 +23,7 @@ def alike(one: str, other: str) -> bool:
     return "".join(map(_plain, _WORD.findall(one))) == "".join(map(_plain, _WORD.findall(other)))
 
 
-def marked(text: str, other: str, elsewhere: set[str]) -> SafeString:
+def marked(text: str, other: str, elsewhere: Collection[str] = ()) -> SafeString:
     """`text` as HTML, with `<mark>` around what `other` lacks.
 
     In prose nearly every word differs, so there `<b>` picks out the words that the other record
@@ -49,7 +49,7 @@ def _mark_word(word: str, theirs: set[str]) -> Iterator[str]:
         plain, sorted(theirs), scorer=Indel.normalized_similarity, score_cutoff=_TYPO_FROM
     )
     edits = Indel.opcodes(plain, near[0]) if near and len(plain) == len(word) else []
-    if not any(edit.tag == "delete" for edit in edits):
+    if not edits:
         yield f"<mark>{escape(word)}</mark>"
         return
     for edit in edits:

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from webapp.accounts.models import User
 from webapp.review.models import Pair, Verdict
 from webapp.ui.forms import FilterForm, id_field, search_field
 
@@ -60,23 +59,6 @@ class UndoForm(forms.Form):
 class CommentForm(forms.Form):
     pair = PairField()
     text = forms.CharField(label="Comment")
-
-
-class RevertForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.none(), label="Steward")
-    since = forms.DateTimeField(
-        label="From", widget=forms.DateTimeInput({"type": "datetime-local"})
-    )
-    until = forms.DateTimeField(
-        label="Until",
-        required=False,
-        help_text="Leave it blank for now.",
-        widget=forms.DateTimeInput({"type": "datetime-local"}),
-    )
-
-    def __init__(self, data: QueryDict | None, stewards: Any) -> None:
-        super().__init__(data)
-        self.fields["user"].queryset = stewards  # type: ignore[attr-defined]
 
 
 class PairFilters(FilterForm):

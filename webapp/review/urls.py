@@ -15,5 +15,4 @@ urlpatterns = [
     path("answers/", lists.answers, name="answers"),
     path("disagreements/", lists.conflicts, name="conflicts"),
     path("team/", team.team, name="team"),
-    path("team/revert/", team.revert, name="revert"),
 ]

@@ -11,7 +11,7 @@ from webapp.audit import log as audit
 from webapp.entities import publishing
 from webapp.jobs.task import Task
 from webapp.review.labels import labels
-from webapp.runs import fitting, inputs, results
+from webapp.runs import fitting, inputs, results, sharding
 from webapp.runs.fields import lay_out
 from webapp.runs.models import Matching, Run
 from webapp.runs.sources import load_sources
@@ -43,11 +43,12 @@ def match(task: Task, afresh: bool) -> None:
     else:
         decided = labels(project).select("left", "right")
         within = row.inputs["shape"]["within"]
-        run = matching.Run.build(sources, within=within, also=decided, progress=progress)
+        with sharding.across_workers(task, records.height) as spread:
+            run = matching.Run.build(sources, within, decided, progress=progress, spread=spread)
 
     task.progress(0.75, "Saving the candidates")
     row.records = records.height
-    row.fields = [asdict(field) for field in lay_out(run, sources, tables)]
+    row.fields = [asdict(field) for field in lay_out(run, sources)]
     results.save_run(row, run, records)
     if _mark_ready(task, row):
         fitting.fit_first(task, row, portion(task.progress, 0.78, 1))

@@ -3,38 +3,26 @@
 import polars as pl
 
 import matching
+from core.values import Kind
 from matching.golden import LABELS
 from webapp.runs.layout import Field
-from webapp.tables.models import Source
 
 PROMINENT = 5
 _SAMPLE = 1000
 
 
-def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Source]) -> list[Field]:
-    """The compared fields in the tables' own order, then every column that none of them holds."""
-    everything = [(str(table.pk), column) for table in tables for column in table.columns]
-    compared = sorted(
-        run.fields,
-        key=lambda field: min(everything.index((s, c[0])) for s, c in field.columns.items()),
-    )
-    rest: dict[str, dict[str, list[str]]] = {}
-    for source, column in everything:
-        if not any(column in field.columns.get(source, ()) for field in compared):
-            rest.setdefault(column, {})[source] = [column]
-
+def lay_out(run: matching.Run, sources: list[matching.Source]) -> list[Field]:
+    """The run's fields, under the names that the first table to have each one gives it."""
     samples = {source.name: source.frame.head(_SAMPLE) for source in sources}
-    by_variety = sorted(compared, key=lambda field: -_variety(field.columns, samples))
-    prominent = {field.name for field in by_variety[:PROMINENT]}
+    compared = [field for field in run.fields if field.kind is not Kind.BOOKKEEPING]
+    prominent = sorted(compared, key=lambda field: -_variety(field.columns, samples))[:PROMINENT]
     fields: list[Field] = []
-    for model_name, columns in [
-        *((field.name, field.columns) for field in compared),
-        *(("", columns) for columns in rest.values()),
-    ]:
-        name = " + ".join(columns[min(columns, key=int)])
-        while name in LABELS or any(name == field.name for field in fields):
+    for field in run.fields:
+        name = " + ".join(field.columns[min(field.columns, key=int)])
+        while name in LABELS or any(name == earlier.name for earlier in fields):
             name += "_"
-        fields.append(Field(name, columns, model_name, model_name in prominent))
+        compared_as = field.name if field in compared else ""
+        fields.append(Field(name, field.columns, compared_as, field in prominent))
     return fields
 
 

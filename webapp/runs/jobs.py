@@ -16,3 +16,10 @@ def refit(task: Task) -> None:
     from webapp.runs import fitting
 
     fitting.refit(task)
+
+
+@handler("runs.shard", title="Helping with a match", queue="long", routine=True)
+def shard(task: Task, shared: int, index: str, step: str) -> None:
+    from webapp.runs import sharding
+
+    sharding.help_with(task, shared, index, step)

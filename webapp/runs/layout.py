@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from webapp.runs.chunks import chunks
 from webapp.runs.models import Run
 from webapp.tables.models import Record, Source
+
+_GIST = 80  # characters
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,11 @@ class Row:
     name: str  # the user's own id for the record, where the table has a key
     upload: int
     values: dict[str, str]  # by field
-    summary: str
+    gist: dict[str, str]  # the starts of a few values, for lists
+
+    @property
+    def summary(self) -> str:
+        return " · ".join(self.gist.values())
 
     @property
     def label(self) -> str:
@@ -60,6 +67,12 @@ class Layout:
             return " ".join(filter(None, map(cells.get, columns)))
 
         values = {f.name: joined(f.columns.get(str(source.pk), ())) for f in self.fields}
-        shown = [values[field.name] for field in self.prominent]
-        summary = " · ".join(filter(None, shown if any(shown) else values.values()))
-        return Row(key, source, joined(source.key_columns) or f"#{key}", upload, values, summary)
+        gist = {field.name: values[field.name] for field in self.prominent}
+        if not any(gist.values()):
+            gist = dict(islice(((name, text) for name, text in values.items() if text), 3))
+        gist = {name: _shortened(text) for name, text in gist.items() if text}
+        return Row(key, source, joined(source.key_columns) or f"#{key}", upload, values, gist)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _GIST else text[:_GIST].rsplit(" ", 1)[0] + "…"

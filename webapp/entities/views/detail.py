@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
@@ -12,13 +13,21 @@ from webapp.projects.models import Project
 from webapp.review.models import Decision, Pair, Verdict
 from webapp.runs import results
 from webapp.runs.access import result_view
-from webapp.runs.layout import Layout, Row
+from webapp.runs.layout import Field, Layout, Row
 from webapp.runs.models import Fit
 from webapp.ui.paging import page_of
 
-_MEMBERS_A_PAGE = 12
+_MEMBERS_A_PAGE = 50
 _NEAR_MISSES = 5
 _HISTORY = 15
+
+
+@dataclass(frozen=True)
+class Line:
+    field: Field
+    golden: golden.Value
+    origin: int  # the place of the member that the golden value came from
+    cells: list[str]
 
 
 @result_view()
@@ -45,25 +54,27 @@ def _members(
     shown = {row.key: place for place, row in page}
     values = golden.with_origins(project, layout.fields, {found.number: rows})[found.number]
     lines = [
-        {
-            "field": field,
-            "golden": value,
-            "origin": value.row and places[value.row.key],
-            "cells": [row.values[field.name] for _, row in page],
-        }
+        Line(
+            field,
+            value,
+            places[value.row.key] if value.row else 0,
+            [row.values[field.name] for _, row in page],
+        )
         for field, value in zip(layout.fields, values.values(), strict=True)
         if value.text or value.typed or any(row.values[field.name] for row in rows)
     ]
     scores, verdicts = _scores(fit, list(shown)), _verdicts(list(shown))
-    nodes, edges = graph.draw(shown, scores, verdicts, fit.threshold)
     titles = [values[field.name].text for field in layout.prominent]
     return {
         "title": " · ".join(filter(None, titles)),
         "page": page,
         "lines": lines,
-        "blank_fields": [f for f in layout.fields if all(f != line["field"] for line in lines)],
-        "nodes": nodes,
-        "edges": edges,
+        "stacked": [
+            (*member, [(line.cells[n], line.cells[n] == line.golden.text) for line in lines])
+            for n, member in enumerate(page)
+        ],
+        "blank_fields": [f for f in layout.fields if all(f != line.field for line in lines)],
+        "graph": graph.draw(shown, scores, verdicts, fit.threshold),
         "near_misses": _near_misses(layout, found, scores, verdicts, shown),
     }
 

@@ -21,8 +21,9 @@ from webapp.ui.paging import page_of
 @result_view()
 def pairs(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
     filters = PairFilters(request.GET)
-    page = page_of(request, _filtered_pairs(project, fit, filters))
-    rows = pl.DataFrame(page.object_list).rows()
+    found = _filtered_pairs(project, fit, filters)
+    page = page_of(request, range(found.height))
+    rows = found[list(page)].rows()
     shown = cards.brief(Layout(fit.run), ((left, right) for left, right, *_ in rows))
     cards.add_decisions(shown)
     for left, right, probability, _ in rows:
