@@ -35,7 +35,8 @@ DEFAULT_RULES: Mapping[str, Rule] = MappingProxyType({})
 def golden_records(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
     """One row for each entity, in order of first appearance: `entity_id` and every field."""
     rows = chosen_rows(values, rules)
-    return rows.with_columns(values[field].gather(rows[field]) for field in _fields(values))
+    chosen = {field: _cells(values, field).gather(_cells(rows, field)) for field in _fields(values)}
+    return pl.DataFrame({"entity_id": rows["entity_id"], **chosen})
 
 
 def chosen_rows(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
@@ -59,9 +60,14 @@ def _fields(values: pl.DataFrame) -> list[str]:
     return [column for column in values.columns if column not in LABELS]
 
 
+def _cells(frame: pl.DataFrame, field: str) -> pl.Series:
+    """Under a plain name, as polars would take a header such as "^.*$" for a pattern."""
+    return frame[field].alias("cells")
+
+
 def _winners(rivals: pl.DataFrame, rows: pl.Series, field: str, rule: Rule) -> pl.Series:
     return (
-        rivals.select(*LABELS, value=rivals[field].str.strip_chars(), row=rows)
+        rivals.select(*LABELS, value=_cells(rivals, field).str.strip_chars(), row=rows)
         .with_columns(merit=_merit(rule))
         .group_by("entity_id", maintain_order=True)
         .agg(pl.col("row").get(pl.col("merit").arg_max()))

@@ -91,14 +91,6 @@ def _aligned(
     )
     cells = cells[known["index"]]
 
-    def joined(field: Field) -> pl.Expr:
-        columns = [c for c in field.columns.get(str(source.pk), []) if c in cells.columns]
-        parts = [pl.lit(cells[column].replace("", None)) for column in columns]
-        return pl.concat_str(parts, separator=" ", ignore_nulls=True) if parts else pl.lit("")
-
-    values = known.select(
-        "entity_id",
-        pl.lit(str(source.pk)).alias("source"),
-        *(joined(field).alias(field.name) for field in fields),
-    )
+    labels = known.select("entity_id", source=pl.lit(str(source.pk))).to_dict()
+    values = pl.DataFrame(labels | {field.name: field.texts(source, cells) for field in fields})
     return known.select("upload", "key"), values

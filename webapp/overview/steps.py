@@ -6,6 +6,7 @@ from functools import cached_property
 from django.urls import reverse
 
 from webapp.jobs.models import Job
+from webapp.mappings.selectors import unconfirmed_sources
 from webapp.projects.models import Project
 from webapp.review.labels import disagreements
 from webapp.review.models import Need
@@ -33,6 +34,10 @@ class Status:
     @cached_property
     def tables(self) -> list[Source]:
         return inputs.tables(self.project)
+
+    @cached_property
+    def unconfirmed(self) -> list[Source]:
+        return list(unconfirmed_sources(self.project))
 
     @cached_property
     def matching(self) -> Matching:
@@ -73,6 +78,8 @@ class Status:
             return to("tables", "Upload a table", "tables:list")
         if self.project.jobs.active().filter(kind="runs.match").exists():
             return to("match", "Follow the matching", "overview:home")
+        if self.unconfirmed:
+            return to("columns", "Confirm the columns", "mappings:detail", self.unconfirmed[0].pk)
         if not self.fit:
             return to("match", "Find the matches", "runs:start", posts=True)
         if self.outdated:

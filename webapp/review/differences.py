@@ -39,7 +39,7 @@ def marked(text: str, other: str, elsewhere: Collection[str] = ()) -> SafeString
                 html[place] = f"<b>{html[place]}</b>"
             elif not is_prose and word not in theirs:
                 html[place] = "".join(_mark_word(pieces[place], theirs))
-    joined = re.sub(r"</(mark|b)>([ -]?)<\1>", r"\2", "".join(html))
+    joined = re.sub(r"</(mark|b)>([ .,/-]?)<\1>", r"\2", "".join(html))
     return SafeString(joined + escape(text[_LONGEST_MARKED:]))
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from webapp.mappings.selectors import confirmed_fields
 from webapp.projects.models import Project
 from webapp.runs.models import Matching, Run
 from webapp.tables.models import Source
@@ -18,7 +19,7 @@ def describe(sources: list[Source], matching: Matching) -> dict[str, Any]:
         "shape": {
             "within": matching.within and len(sources) > 1,
             "columns": {str(source.pk): source.columns for source in sources},
-            "fields": {str(source.pk): {} for source in sources},
+            "fields": {str(source.pk): confirmed_fields(source) for source in sources},
         },
     }
 

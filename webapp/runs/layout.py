@@ -1,10 +1,13 @@
 """Records of unlike tables, lined up field by field as a run compared them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+import polars as pl
+
+from schemamap.applying import DEFAULT_RULE, apply_mapping
 from webapp.runs.chunks import chunks
 from webapp.runs.models import Run
 from webapp.tables.models import Record, Source
@@ -15,7 +18,7 @@ _GIST = 80  # characters
 @dataclass(frozen=True)
 class Field:
     name: str
-    columns: dict[str, list[str]]  # by source id; several columns of one source are joined
+    columns: dict[str, list[str]]  # by source id
     compared_as: str  # the model's name for it; blank for a mere row id, which is only shown
     prominent: bool  # one of the few that best tell records apart, for use in lists
 
@@ -24,6 +27,31 @@ class Field:
         """The users' own names for it."""
         names = [" + ".join(self.columns[source]) for source in sorted(self.columns, key=int)]
         return " / ".join({name.casefold(): name for name in names}.values())
+
+    def text(self, source: Source, cells: Mapping[str, str]) -> str:
+        """One record's value. `texts` does the same for a whole table."""
+        parts = [cells[column] for column in self._columns_in(source)]
+        if len(parts) == 1:
+            return parts[0]
+        parts, rule = [part for part in parts if part.strip()], self._rule(source)
+        return (", " if rule == "comma" else " ").join(parts[:1] if rule == "first" else parts)
+
+    def texts(self, source: Source, cells: pl.DataFrame) -> pl.Series:
+        parts = {str(n): cells[column] for n, column in enumerate(self._columns_in(source))}
+        if not parts:
+            return pl.repeat("", cells.height, dtype=pl.String, eager=True)
+        targets, rules = dict.fromkeys(parts, "text"), {"text": self._rule(source)}
+        return apply_mapping(pl.DataFrame(parts), targets, rules)["text"]
+
+    def _columns_in(self, source: Source) -> list[str]:
+        """A new version of the table may have dropped some since the run."""
+        return [name for name in self.columns.get(str(source.pk), []) if name in source.columns]
+
+    def _rule(self, source: Source) -> str:
+        columns, mapping = self._columns_in(source), getattr(source, "mapping", None)
+        if not columns or not mapping:
+            return DEFAULT_RULE
+        return mapping.combine.get(mapping.confirmed_targets.get(columns[0]), DEFAULT_RULE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +76,8 @@ class Layout:
     def __init__(self, run: Run) -> None:
         self.fields = [Field(**field) for field in run.fields]
         self.prominent = [field for field in self.fields if field.prominent]
-        self.sources = Source.objects.imported().filter(project=run.project_id).in_bulk()
+        sources = Source.objects.imported().filter(project=run.project_id)
+        self.sources = sources.select_related("mapping").in_bulk()
 
     def rows(self, keys: Iterable[int]) -> dict[int, Row]:
         """Records of other projects and of deleted tables are left out."""
@@ -62,16 +91,13 @@ class Layout:
 
     def _row(self, key: int, source: Source, upload: int, stored: str) -> Row:
         cells = source.unpack(stored)
-
-        def joined(columns: Iterable[str]) -> str:
-            return " ".join(filter(None, map(cells.get, columns)))
-
-        values = {f.name: joined(f.columns.get(str(source.pk), ())) for f in self.fields}
+        values = {field.name: field.text(source, cells) for field in self.fields}
         gist = {field.name: values[field.name] for field in self.prominent}
         if not any(gist.values()):
             gist = dict(islice(((name, text) for name, text in values.items() if text), 3))
         gist = {name: _shortened(text) for name, text in gist.items() if text}
-        return Row(key, source, joined(source.key_columns) or f"#{key}", upload, values, gist)
+        name = " ".join(cells.get(column, "") for column in source.key_columns).strip()
+        return Row(key, source, name or f"#{key}", upload, values, gist)
 
 
 def _shortened(text: str) -> str:
