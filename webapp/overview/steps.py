@@ -88,4 +88,4 @@ class Status:
             return to("review", "Settle the disagreements", "review:conflicts")
         if not self.reviewed:
             return to("review", "Review pairs", "review:queue")
-        return to("export", "See the entities", "entities:list")
+        return to("export", "Export the result", "exports:list")

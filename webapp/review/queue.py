@@ -67,6 +67,7 @@ def ask_for_check(project: Project, check_id: int, pairs: Iterable[Pair]) -> Non
 
 def refill(project: Project, questions: pl.DataFrame) -> None:
     """Replace the model's questions, but for those on someone's screen."""
+    project.questions.filter(Q(left__removed=True) | Q(right__removed=True)).delete()
     ordinary = project.questions.filter(check_id=None)
     on_screen = Q(leased_until__gt=timezone.now())
     ordinary.filter(~on_screen, need__in=[Need.ANSWER, Need.NOTHING]).delete()

@@ -1,10 +1,12 @@
 """The match job: from the tables to a saved run, and on to its first fit."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 import polars as pl
 
 import matching
+from core.errors import InputError
 from core.progress import portion
 from webapp import storage
 from webapp.audit import log as audit
@@ -36,10 +38,9 @@ def match(task: Task, afresh: bool) -> None:
         for source in sources
     )
     progress = portion(task.progress, 0.05, 0.75)
-    previous = state.fit.run if state.fit and not afresh else None
-    if previous and _can_update(previous, row):
+    if state.fit and not afresh and (previous := _updatable(state.fit.run, row)):
         row.incremental = True
-        run = results.load_run(previous).update(sources, progress=progress)
+        run = previous.update(sources, progress=progress)
     else:
         decided = labels(project).select("left", "right")
         within = row.inputs["shape"]["within"]
@@ -54,8 +55,11 @@ def match(task: Task, afresh: bool) -> None:
         fitting.fit_first(task, row, portion(task.progress, 0.78, 1))
 
 
-def _can_update(previous: Run, row: Run) -> bool:
-    return previous.files == Run.Files.READY and previous.inputs["shape"] == row.inputs["shape"]
+def _updatable(previous: Run, row: Run) -> matching.Run | None:
+    if previous.files == Run.Files.READY and previous.inputs["shape"] == row.inputs["shape"]:
+        with suppress(FileNotFoundError, InputError):
+            return results.load_run(previous)
+    return None
 
 
 def _mark_ready(task: Task, row: Run) -> bool:

@@ -29,7 +29,7 @@ def save_run(row: Run, run: "matching.Run", records: pl.DataFrame) -> None:
 
 
 def load_run(row: Run) -> "matching.Run":
-    """Raises FileNotFoundError from an erasure until the run that follows it."""
+    """Raises FileNotFoundError after an erasure, and InputError for another release's format."""
     return _load_run(storage.local(row.folder) / "run")
 
 

@@ -20,9 +20,12 @@ def entities(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
     layout = Layout(fit.run)
     filters = EntityFilters(request.GET, layout.sources.values())
     found, keys = _filtered(project, filters), []
-    if text := filters.chosen("q"):
+    text = filters.chosen("q") or ""
+    if text:
         keys = keys_matching(project, text)
-        found = found.filter(number__in=_numbers(project, text, keys))
+        found = found.filter(
+            number__in=set(Member.objects.filter(record__in=keys).values_list("entity", flat=True))
+        )
     page = page_of(request, found.order_by(*_ORDERS[filters.chosen("order")]))
     members = selectors.member_rows(project, layout, [entity.number for entity in page])
     values = golden.with_origins(project, layout.prominent, members)
@@ -35,6 +38,7 @@ def entities(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
         "page": page,
         "layout": layout,
         "lines": lines,
+        "named": text.isdecimal() and selectors.resolve(project, int(text)),
         "cut_at": MOST_FOUND if len(keys) == MOST_FOUND else None,
     }
     return render(request, "entities/list.html", context)
@@ -51,10 +55,3 @@ def _filtered(project: Project, filters: EntityFilters) -> QuerySet[Entity]:
     if source := filters.chosen("source"):
         found = found.filter(only_source=None if source == "several" else int(source))
     return found
-
-
-def _numbers(project: Project, text: str, keys: list[int]) -> set[int]:
-    numbers = set(Member.objects.filter(record__in=keys).values_list("entity", flat=True))
-    if text.isdecimal() and (named := selectors.resolve(project, int(text))):
-        numbers.add(named.number)
-    return numbers

@@ -4,6 +4,7 @@ import polars as pl
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from core.errors import InputError
 from webapp.projects.models import Project
 from webapp.review import cards, reasons
 from webapp.review.models import Question
@@ -22,7 +23,7 @@ def pair(request: HttpRequest, project: Project, fit: Fit, left: int, right: int
     question = Question(left_id=left, right_id=right)
     scored = results.scored_pairs(fit).filter(left=left, right=right).head(1).collect()
     question.probability = scored["probability"].item() if scored.height else None
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, InputError):
         wanted = pl.DataFrame({"left": [left], "right": [right]})
         question.reasons = reasons.explain(results.load_run(fit.run), wanted).item()
     [card] = cards.full(layout, [question])
