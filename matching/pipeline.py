@@ -115,8 +115,15 @@ def _score(
     warn: Callable[[str], None],
 ) -> tuple[Run, Scores]:
     also = decisions.select(PAIR) if asked is None else pl.concat([decisions.select(PAIR), asked])
-    run = Run.build(tables.sources, also=also, prior=prior, progress=portion(progress, 0, 0.9))
-    return run, run.score(decisions)
+    built = 0.9 if effort == "fast" else 0.1
+    run = Run.build(tables.sources, also=also, prior=prior, progress=portion(progress, 0, built))
+    scores = run.score(decisions)
+    if effort == "full":
+        from matching.softtoken.cascade import refine
+
+        later = portion(progress, built, 0.9)
+        scores = refine(run, tables.sources, scores, decisions, asked, progress=later, notify=warn)
+    return run, scores
 
 
 def _golden(run: Run, tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
