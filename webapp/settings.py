@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "webapp.entities",
     "webapp.exports",
     "webapp.overview",
+    "webapp.quality",
+    "webapp.training",
     "webapp.apikeys",
     "webapp.api",
     "webapp.operations",

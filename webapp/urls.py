@@ -17,6 +17,8 @@ urlpatterns = [
     path(f"{PROJECT}jobs/", include("webapp.jobs.urls")),
     path(PROJECT, include("webapp.tables.urls")),
     path(f"{PROJECT}columns/", include("webapp.mappings.urls")),
+    path(f"{PROJECT}quality/", include("webapp.quality.urls")),
+    path(f"{PROJECT}models/", include("webapp.training.urls")),
     path("mapping/", include("webapp.mappings.admin_urls")),
     path(f"{PROJECT}exports/", include("webapp.exports.urls")),
     path(PROJECT, include("webapp.overview.urls")),

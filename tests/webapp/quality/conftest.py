@@ -1,0 +1,1 @@
+from tests.webapp.matched import *  # noqa: F403
