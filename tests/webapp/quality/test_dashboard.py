@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
-from tests.webapp.matched import customers
 
+from tests.webapp.matched import customers
 from webapp.quality import checks, rounds, services, tradeoff
 from webapp.review.services import decide
 from webapp.runs import results
