@@ -99,3 +99,21 @@ def import_table(project, actor, run_jobs):
         return upload.source
 
     return run
+
+
+@pytest.fixture
+def match_tables(project, actor, import_table, run_jobs):
+    """Import tables by name, confirm them with no targets, and match. Returns the sources."""
+    from webapp.jobs.services import cancel
+    from webapp.mappings import services as mappings
+
+    def run(key=("id",), **tables):
+        sources = [import_table(table, f"{name}.csv") for name, table in tables.items()]
+        for source in sources:
+            cancel(actor, source.mapping.job)
+            mappings.choose_key(actor, source, key)
+            mappings.confirm(actor, source)
+        run_jobs("runs.match", "runs.refit")
+        return list(project.sources.all())
+
+    return run

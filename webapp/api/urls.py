@@ -35,6 +35,7 @@ IN_A_PROJECT = [
     ("matching/", matching.Status, "matching"),
     ("pairs/", matching.Pairs, "pairs"),
     ("questions/", review.Questions, "questions"),
+    ("questions/answer/", review.Answer, "answer"),
     ("decisions/", review.Decisions, "decisions"),
     ("decisions/batches/<uuid:batch>/", review.Batch, "batch"),
     ("decisions/import/", review.DecisionsFile, "import_decisions"),

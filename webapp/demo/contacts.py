@@ -26,7 +26,8 @@ def contact_exports() -> dict[str, bytes]:
     )
     shop = shop.select(
         customer_no=number.cast(pl.String).str.zfill(6),
-        name=pl.concat_str("first_name", "last_name", separator=" ").str.strip_chars(),
+        surname="last_name",
+        fname="first_name",
         dob="birth_date",
         addr_1="street",
         town="city",

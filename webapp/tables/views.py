@@ -13,6 +13,7 @@ from webapp.projects.models import Project, Role
 from webapp.tables import erasure, records, services
 from webapp.tables.forms import NameForm
 from webapp.tables.models import Change, Mode, Record, RecordVersion, Source, Upload
+from webapp.ui.paging import page_of
 
 PAGE_ROWS = 50
 MOST_COLUMNS = 40
@@ -44,18 +45,16 @@ def upload_detail(request: HttpRequest, project: Project, upload_id: int) -> Htt
     kinds = [kind for kind in ("changed", "added", "removed", "restored") if upload.summary[kind]]
     shown = request.GET.get("show", "")
     shown = shown if shown in kinds else next(iter(kinds), "added")
-    number = request.GET.get("page")
     if shown == "changed":
         versions = upload.versions.filter(change=Change.CHANGED).order_by("record_id")
-        page = Paginator(versions, PAGE_ROWS).get_page(number)
+        page = page_of(request, versions)
         changes = [(version.record_id, _differences(upload.source, version)) for version in page]
         context = {"source": upload.source, "page": page, "changes": changes}
     else:
         rows = upload.added_records.all()
         if shown != "added":
             rows = Record.objects.filter(versions__upload=upload, versions__change=shown)
-        pages = Paginator(rows.filter(erased=False).order_by("pk"), PAGE_ROWS)
-        context = _grid(upload.source, pages.get_page(number))
+        context = _grid(upload.source, page_of(request, rows.filter(erased=False).order_by("pk")))
     context |= {"upload": upload, "kinds": kinds, "shown": shown}
     return render(request, "tables/upload.html", context)
 

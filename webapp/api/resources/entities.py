@@ -1,7 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
-from uuid import UUID
 
 from django.http import Http404
 from rest_framework import serializers
@@ -9,8 +8,9 @@ from rest_framework import serializers
 from matching.golden import Strategy
 from webapp.api.endpoint import Endpoint, IdField, operation
 from webapp.api.resources.matching import required_fit
-from webapp.api.resources.review import BatchSerializer, CreatedSerializer
+from webapp.api.resources.review import BatchSerializer
 from webapp.entities import golden, selectors, services
+from webapp.entities.editing import Edit
 from webapp.entities.models import Entity
 from webapp.projects.models import Project
 from webapp.runs.layout import Layout
@@ -41,6 +41,13 @@ class MergeSerializer(serializers.Serializer):
 
 class SplitSerializer(serializers.Serializer):
     records = serializers.ListField(child=IdField(), min_length=1, max_length=10_000)
+
+
+class EditSerializer(BatchSerializer):
+    entities = serializers.SerializerMethodField(help_text="Their ids afterwards.")
+
+    def get_entities(self, edit: Edit) -> list[int]:
+        return [entity.number for entity in edit.entities]
 
 
 class TypedValueSerializer(serializers.Serializer):
@@ -99,24 +106,23 @@ class OneEntity(Endpoint):
 
 
 class Merge(Endpoint):
-    @operation("merge_entities", takes=MergeSerializer, gives=CreatedSerializer)
-    def post(self, entities: list[int]) -> dict[str, int]:
-        """Gives the merged entity's id."""
-        return {"id": services.merge(self.actor, self.project, entities).number}
+    @operation("merge_entities", takes=MergeSerializer, gives=EditSerializer)
+    def post(self, entities: list[int]) -> Edit:
+        return services.merge(self.actor, self.project, entities)
 
 
 class Split(Endpoint):
-    @operation("split_entity", takes=SplitSerializer, gives=CreatedSerializer)
-    def post(self, number: int, records: list[int]) -> dict[str, int]:
-        """Make these members an entity of their own. Gives its id."""
-        return {"id": services.split(self.actor, self.project, number, records).number}
+    @operation("split_entity", takes=SplitSerializer, gives=EditSerializer)
+    def post(self, number: int, records: list[int]) -> Edit:
+        """Make these members an entity of their own."""
+        return services.split(self.actor, self.project, number, records)
 
 
 class Confirm(Endpoint):
-    @operation("confirm_entity", gives=BatchSerializer)
-    def post(self, number: int) -> dict[str, UUID]:
+    @operation("confirm_entity", gives=EditSerializer)
+    def post(self, number: int) -> Edit:
         """Say that its members are all one, so that no later run parts them."""
-        return {"batch": services.confirm(self.actor, self.project, number)}
+        return services.confirm(self.actor, self.project, number)
 
 
 class GoldenValue(Endpoint):

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from webapp.api.endpoint import Endpoint, IdField, Reply, operation
 from webapp.api.errors import Conflict
 from webapp.api.resources.jobs import JobSerializer, accepted
-from webapp.jobs.models import Queue, State
+from webapp.jobs.models import State
 from webapp.projects.models import Project
 from webapp.runs import inputs, results, services
 from webapp.runs.models import Fit, Link, Matching
@@ -18,7 +18,7 @@ STATES = {
     "outdated": "The tables or their mappings have changed since the last run",
     "failed": "The newest step failed; `jobs` says why",
 }
-_STEPS = r"^(tables\.import|mappings\.|runs\.)"
+_STEPS = ["tables.import", "mappings.predict", "runs.match", "runs.refit"]
 
 
 class SettingsSerializer(serializers.Serializer):
@@ -74,7 +74,7 @@ def required_fit(project: Project) -> Fit:
 def _status(project: Project) -> dict[str, Any]:
     # Each step queues the next as it commits. So jobs are read first: if none is active, the
     # result that is read afterwards is the last step's.
-    steps = project.jobs.filter(kind__regex=_STEPS).exclude(queue=Queue.TRAINING)
+    steps = project.jobs.filter(kind__in=_STEPS)
     jobs = list(steps.active())
     matching = Matching.of(project)
     if jobs:

@@ -12,7 +12,7 @@ from webapp.api.resources.jobs import JobSerializer, accepted
 from webapp.api.resources.tables import RecordSerializer
 from webapp.exports.services import import_decisions
 from webapp.review import labels, queue, services
-from webapp.review.models import Comment, Decision, Origin, Verdict
+from webapp.review.models import Comment, Decision, Verdict
 from webapp.tables.models import Record
 
 
@@ -55,7 +55,10 @@ class AnswersSerializer(serializers.Serializer):
         default=0,
         help_text="Other people's decisions on these pairs give way, up to this decision id.",
     )
-    check = IdField(required=False, help_text="The quality check that asked for them.")
+
+
+class QuestionAnswerSerializer(AnswerSerializer):
+    check = IdField(required=False, help_text="The quality check that asked it.")
 
 
 class BatchSerializer(serializers.Serializer):
@@ -114,6 +117,16 @@ class Questions(Endpoint):
         return {"results": results}
 
 
+class Answer(Endpoint):
+    @operation("answer_question", takes=QuestionAnswerSerializer, gives=BatchSerializer, status=201)
+    def post(
+        self, left: int, right: int, verdict: str, check: int | None = None
+    ) -> dict[str, UUID]:
+        """The model learns from it in the background, and the entities follow."""
+        batch = services.answer(self.actor, self.project, (left, right), verdict, check_id=check)
+        return {"batch": batch}
+
+
 class Decisions(Endpoint):
     @operation("list_decisions", query=DecisionQuery, gives=DecisionSerializer, paged=True)
     def get(self, disputed: bool) -> list[Decision]:
@@ -127,18 +140,10 @@ class Decisions(Endpoint):
         return self.page(decisions)
 
     @operation("decide", takes=AnswersSerializer, gives=BatchSerializer, status=201)
-    def post(
-        self, answers: list[dict[str, Any]], overrule_through: int, check: int | None = None
-    ) -> dict[str, UUID]:
-        """The model learns from them in the background, and the entities follow."""
-        batch = services.decide(
-            self.actor,
-            self.project,
-            [(answer["left"], answer["right"], answer["verdict"]) for answer in answers],
-            origin=Origin.QUALITY_CHECK if check else Origin.DIRECT,
-            overrule_through=overrule_through,
-            check_id=check,
-        )
+    def post(self, answers: list[dict[str, Any]], overrule_through: int) -> dict[str, UUID]:
+        """Decide any pairs, whether or not they were asked about."""
+        given = [(answer["left"], answer["right"], answer["verdict"]) for answer in answers]
+        batch = services.decide(self.actor, self.project, given, overrule_through=overrule_through)
         return {"batch": batch}
 
 

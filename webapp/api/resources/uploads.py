@@ -86,7 +86,7 @@ class Uploads(FileEndpoint):
         self,
         file: UploadedFile,
         then: str,
-        mode: str = Mode.REPLACE,
+        mode: str = "",
         table: int = 0,
         **options: Any,
     ) -> Reply:
@@ -97,13 +97,15 @@ class Uploads(FileEndpoint):
         source = self.project.sources.imported().filter(pk=table).first()
         if table and source is None:
             raise InputError(f"The project has no table {table}.")
+        if source and not mode:
+            raise InputError("Set mode to replace for a new version, or append for more rows.")
         upload = services.add_upload(
             self.actor,
             self.project,
             file,
             file.name or "",
             source=source,
-            mode=mode,
+            mode=mode or Mode.REPLACE,
             options=ReadOptions(**options),
             preview=then == "preview",
             match_at_once=then == "match",
