@@ -7,7 +7,6 @@ faster, takes the files whose quoting is so regular that the two cannot differ.
 import csv
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -71,16 +70,18 @@ def _read_regular(text: str, separator: str, header_row: int, width: int) -> pl.
         1 + "".join(row).count("\n") for row in first_rows(text, separator, header_row)
     )  # in lines
     rest = text.split("\n", start)[start:]
-    if text.count("\n") > limits.most_rows(width):
-        return None
-    with suppress(pl.exceptions.PolarsError):
-        return pl.read_csv(
+    try:
+        body = pl.read_csv(
             "\n".join([names, *rest, ""]).encode(),
             separator=separator,
             infer_schema=False,
             truncate_ragged_lines=False,
-        ).fill_null("")
-    return None
+            n_rows=limits.most_rows(width) + 3,
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    limits.check_shape(body.height - 2, width)  # the line ends at the end make up to two rows
+    return body.fill_null("")
 
 
 def _rows(

@@ -42,3 +42,7 @@ def long_cell(column: str) -> InputError:
     return InputError(
         f"A cell in the column “{column}” is longer than the limit of {CELL_LENGTH:,} characters."
     )
+
+
+def too_deep() -> InputError:
+    return InputError(f"The records are nested deeper than the limit of {NESTING} levels.")

@@ -1,7 +1,6 @@
 """JSON and JSON Lines. Nested objects become dotted columns, and lists are joined."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -12,29 +11,22 @@ import polars as pl
 from core.errors import InputError
 from core.tables import limits
 from core.tables.headers import distinct_names
+from core.tables.json_values import LIST_OF_OBJECTS, json_values
 from core.tables.layout import Layout, ReadOptions, Table
 from core.tables.rows import grid_table
 
 LIST_SEPARATOR = "; "
 BATCH_ROWS = 2_000
 
-# Numbers stay as they were written. An object is a tuple of pairs, so a repeated key loses nothing.
-_DECODER = json.JSONDecoder(
-    parse_int=str,
-    parse_float=str,
-    parse_constant=lambda name: "" if name == "NaN" else name,
-    object_pairs_hook=tuple,
-    strict=False,
-)
-_NEXT_VALUE = re.compile(r"[^\s\x1e]")
-
 
 def read_json(text: str, options: ReadOptions) -> Table:
-    values = _values(text)
+    values = json_values(text)
     start = list(islice(values, 2))
     layout = Layout("jsonl")
     records: Iterable[Any] = chain(start, values)
-    if len(start) == 1 and (options.format != "jsonl" or isinstance(start[0], list)):
+    if LIST_OF_OBJECTS.match(text):
+        layout = Layout("json")
+    elif len(start) == 1 and (options.format != "jsonl" or isinstance(start[0], list)):
         records, layout = _records_in(start[0], options.sheet)
         start = records[:2]
     if start and all(isinstance(row, list) for row in start):
@@ -45,32 +37,12 @@ def read_json(text: str, options: ReadOptions) -> Table:
 
 def flat_record(text: str) -> dict[str, str]:
     """The cells that one JSON object would have as a line of a file."""
-    return _flat(next(_values(text)))
+    return _flat(next(json_values(text)))
 
 
 def _row(value: Any) -> list[str]:
     cells = value if isinstance(value, list) else [value]
     return [LIST_SEPARATOR.join(_flat(cell).values()) for cell in cells]
-
-
-def _values(text: str) -> Iterator[Any]:
-    position = 0
-    while start := _NEXT_VALUE.search(text, position):
-        try:
-            value, position = _DECODER.raw_decode(text, start.start())
-        except RecursionError:
-            raise _too_deep() from None
-        except json.JSONDecodeError as error:
-            if error.msg.startswith("Unterminated") or not text[error.pos :].strip():
-                line = min(error.lineno, text.rstrip().count("\n") + 1)
-                raise InputError(f"The JSON is cut off at line {line}.") from None
-            begins = text.count("\n", 0, start.start()) + 1
-            within = f", in the value that begins on line {begins}" * (1 < begins < error.lineno)
-            raise InputError(
-                f"The JSON is broken at line {error.lineno}, column {error.colno}{within}: "
-                f"{error.msg[0].lower()}{error.msg[1:]}."
-            ) from None
-        yield value
 
 
 def _records_in(document: Any, wanted: str | None) -> tuple[list[Any], Layout]:
@@ -107,7 +79,7 @@ def _flat(record: Any) -> dict[str, str]:
 
 def _flatten(pairs: Iterable[tuple[str, Any]], prefix: str, cells: dict, depth: int) -> None:
     if depth > limits.NESTING:
-        raise _too_deep()
+        raise limits.too_deep()
     for key, value in pairs:
         path = prefix + key.strip()
         if isinstance(value, str) and path not in cells:
@@ -143,7 +115,3 @@ def _frame(records: Iterable[Any]) -> pl.DataFrame:
     # `"address": null` in one record and an object in the others is no column of its own.
     parents = {path.rpartition(".")[0] for path in frame.columns} & set(frame.columns)
     return frame.drop(path for path in parents if (frame[path] == "").all())
-
-
-def _too_deep() -> InputError:
-    return InputError(f"The JSON is nested deeper than the limit of {limits.NESTING} levels.")

@@ -32,7 +32,7 @@ def read_parquet(data: bytes) -> Table:
 
 def _as_text(name: str, cells: pl.Series, depth: int) -> Iterator[tuple[str, pl.Series]]:
     if depth > limits.NESTING:
-        raise InputError(f"A column is nested deeper than the limit of {limits.NESTING} levels.")
+        raise limits.too_deep()
     if cells.dtype == pl.Struct:
         for field in cells.struct.unnest():
             yield from _as_text(f"{name}.{field.name}", field.rename(""), depth + 1)

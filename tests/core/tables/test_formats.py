@@ -90,6 +90,8 @@ def test_the_fullest_sheet_is_read_unless_one_is_named(read):
 BROKEN = {
     "cut off at line 2": ("a.json", '[{"a": 1},\n{"a": "x'),
     "broken at line 2, column 6": ("a.jsonl", '{"a": 1}\n{"a" 2}\n{"a": 3}\n'),
+    "cut off at line 1": ("a.json", '[{"a": 1}, {"a": 2}\n'),
+    "broken at line 1, column 11": ("a.json", '[{"a": 1} {"a": 2}]'),
     "holds no records": ("a.json", "[]"),
     "half of a Unicode character": ("a.jsonl", '{"a": "\\ud800"}'),
     "nested deeper than the limit of 32": ("a.jsonl", '{"a":' * 40 + "1" + "}" * 40),

@@ -97,6 +97,28 @@ def test_entities_are_split_merged_and_edited(api, tables):
     assert api.get(f"entities/{merged}/").json()["golden"][field] == "Typed"
 
 
+def test_a_quality_check_is_drawn_answered_and_read(api, tables, run_jobs):
+    assert api.post("quality/checks/", {"size": 100}).status_code == 202
+    run_jobs("quality.draw")
+    (check,) = rows(api.get("quality/checks/"))
+    for question in rows(api.post("questions/", {"check": check["id"], "count": 100})):
+        left, right = question["left"], question["right"]
+        verdict = "match" if left["values"]["name"] == right["values"]["name"] else "not-match"
+        answer = {"left": left["id"], "right": right["id"], "verdict": verdict}
+        api.post("questions/answer/", answer | {"check": check["id"]})
+    (check,) = rows(api.get("quality/checks/"))
+    assert (check["waiting"], check["estimate"]["precision"]["value"]) == (0, 1)
+    assert api.get("quality/threshold/", {"threshold": 0.9}).json()["gained"] == 0
+
+
+def test_the_matcher_is_set_up(api, tables):
+    assert api.patch("matcher/", {"automatic": False}).json()["automatic"] is False
+    assert api.patch("matcher/", {"version": 3}).status_code == 400
+    address = f"tables/{tables[0].pk}/template/"
+    api.put(address, {"template": "{name} lives in {city}."})
+    assert api.get(address).json() == {"template": "{name} lives in {city}."}
+
+
 def test_a_lookup_gives_the_best_entity_first(api_of, viewer, tables):
     api = api_of(viewer, can_write=False)
     record = {"Name": "Anne Whitlock", "email": "ann.whitlock@example.com", "phone": 441134960101}
