@@ -1,0 +1,30 @@
+"""What the tests of the steward's pages share."""
+
+import io
+
+from playwright.sync_api import expect
+
+from tests.webapp.matched import Result, customers
+from webapp.mappings.services import confirm
+from webapp.tables.services import add_upload
+
+
+def matched_project(stack):
+    project = stack.new_project()
+    content = io.BytesIO(customers()[0].write_csv().encode())
+    source = add_upload(stack.actor, project, content, "customers.csv", preview=False).source
+    stack.settle(project)
+    source.refresh_from_db()
+    confirm(stack.actor, source)
+    stack.settle(project)
+    return Result(project)
+
+
+def pair_on_screen(page):
+    card = page.locator(".pair:visible")
+    expect(card).to_have_count(1)
+    return tuple(map(int, card.get_attribute("data-pair").split("-")))
+
+
+def csv_file(name, frame):
+    return {"name": name, "mimeType": "text/csv", "buffer": frame.write_csv().encode()}
