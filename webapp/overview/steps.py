@@ -8,13 +8,14 @@ from django.urls import reverse
 from webapp.jobs.models import Job
 from webapp.mappings.selectors import unconfirmed_sources
 from webapp.projects.models import Project
+from webapp.quality.rounds import Advice, advise, recent_rounds
 from webapp.review.labels import disagreements
 from webapp.review.models import Need
 from webapp.runs import inputs
 from webapp.runs.models import Fit, Matching
 from webapp.tables.models import Source
 
-FIRST_ANSWERS = 30  # these teach the model most; after them, the quality check says when to stop
+STAGES = ["tables", "columns", "match", "review", "quality", "export"]
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,12 @@ class Status:
         return disagreements(self.project).count() + len(self.fit.conflicts) if self.fit else 0
 
     @cached_property
-    def questions(self) -> int:
-        return self.project.questions.filter(need__lt=Need.NOTHING, check_id=None).count()
-
-    @property
-    def reviewed(self) -> bool:
-        return self.fit is not None and (self.fit.answers >= FIRST_ANSWERS or not self.questions)
+    def advice(self) -> Advice | None:
+        """Whether more answers are worth the time."""
+        if not self.fit:
+            return None
+        waiting = self.project.questions.filter(need__lt=Need.NOTHING, check_id=None)
+        return advise(recent_rounds(self.fit), self.fit.matches, waiting.exists())
 
     @cached_property
     def next_step(self) -> Step:
@@ -86,6 +87,10 @@ class Status:
             return to("match", "Match what changed", "runs:start", posts=True)
         if self.disputes:
             return to("review", "Settle the disagreements", "review:conflicts")
-        if not self.reviewed:
-            return to("review", "Review pairs", "review:queue")
+        if self.project.questions.filter(need=Need.ANSWER, check_id__isnull=False).exists():
+            return to("quality", "Finish the quality check", "quality:home")
+        if not self.project.quality_checks.exists():
+            if self.advice and self.advice.go_on:
+                return to("review", "Review pairs", "review:queue")
+            return to("quality", "Check the quality", "quality:home")
         return to("export", "Export the result", "exports:list")

@@ -26,18 +26,21 @@ def alike(one: str, other: str) -> bool:
 def marked(text: str, other: str, elsewhere: Collection[str] = ()) -> SafeString:
     """`text` as HTML, with `<mark>` around what `other` lacks.
 
-    In prose nearly every word differs, so there `<b>` picks out the words that the other record
-    has, in this field or `elsewhere`.
+    In prose, or against a blank, nearly every word differs. There `<b>` picks out the words that
+    the other record has, in this field or `elsewhere`.
     """
     pieces = _WORD.split(text[:_LONGEST_MARKED])
     own, theirs = [_plain(word) for word in pieces[1::2]], words([other])
     html: list[str] = [escape(piece) for piece in pieces]
     is_prose = len(own) > _PROSE_WORDS and sum(word in theirs for word in own) < len(own) / 2
-    if is_prose or (other and not alike(text, other)):
-        for place, word in zip(range(1, len(pieces), 2), own, strict=True):
-            if is_prose and word in elsewhere:
+    places = zip(range(1, len(pieces), 2), own, strict=True)
+    if is_prose or not other:
+        for place, word in places:
+            if len(word) > 1 and word in elsewhere:
                 html[place] = f"<b>{html[place]}</b>"
-            elif not is_prose and word not in theirs:
+    elif not alike(text, other):
+        for place, word in places:
+            if word not in theirs:
                 html[place] = "".join(_mark_word(pieces[place], theirs))
     joined = re.sub(r"</(mark|b)>([ .,/-]?)<\1>", r"\2", "".join(html))
     return SafeString(joined + escape(text[_LONGEST_MARKED:]))

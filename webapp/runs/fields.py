@@ -9,6 +9,8 @@ from webapp.runs.layout import Field
 
 PROMINENT = 5
 _SAMPLE = 1000
+# These come first, so that one table's full name stands beside another's first and last names.
+_NAMES = (Kind.GIVEN_NAME, Kind.FAMILY_NAME, Kind.PERSON_NAME)
 
 
 def lay_out(run: matching.Run, sources: list[matching.Source]) -> list[Field]:
@@ -17,7 +19,7 @@ def lay_out(run: matching.Run, sources: list[matching.Source]) -> list[Field]:
     compared = [field for field in run.fields if field.kind is not Kind.BOOKKEEPING]
     prominent = sorted(compared, key=lambda field: -_variety(field.columns, samples))[:PROMINENT]
     fields: list[Field] = []
-    for field in run.fields:
+    for field in sorted(run.fields, key=lambda field: field.kind not in _NAMES):
         name = " + ".join(field.columns[min(field.columns, key=int)])
         while name in LABELS or any(name == earlier.name for earlier in fields):
             name += "_"

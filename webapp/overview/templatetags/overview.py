@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
-from webapp.overview.steps import Status
+from webapp.overview.steps import STAGES, Status
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ def next_step(context: template.Context, style: str, prefix: str = "") -> dict[s
 
 
 @register.simple_tag(takes_context=True)
-def step_state(context: template.Context, stage: str, done: object) -> SafeString:
-    if context["project_status"].next_step.stage == stage:
-        return SafeString('aria-current="step"')
-    return SafeString('class="done"' if done else "")
+def step_state(context: template.Context, stage: str) -> SafeString:
+    """The attributes of a stage's item in the list of stages."""
+    ahead = STAGES.index(stage) - STAGES.index(context["project_status"].next_step.stage)
+    return SafeString('class="done"' if ahead < 0 else "" if ahead else 'aria-current="step"')
