@@ -96,7 +96,7 @@ def confirm(request: HttpRequest, project: Project, source_id: int) -> HttpRespo
     if following := selectors.unconfirmed_sources(project).first():
         messages.success(request, f"The columns of “{source}” are confirmed.")
         return redirect("mappings:detail", project.pk, following.pk)
-    return redirect("projects:home", project.pk)
+    return redirect(project)
 
 
 @project_view(Role.ADMIN)
