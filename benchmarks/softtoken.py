@@ -32,11 +32,15 @@ class Trial:
     def prepare(cls, folder: Path, priors: Path | None, split: str) -> "Trial":
         data = EntitySet.read(folder)
         labels, judged = data.pairs("low_0"), data.pairs(split).unique(PAIR, maintain_order=True)
-        prior = (priors / f"{folder.name}.json").read_text() if priors else None
-        run = Run.build(data.sources, also=pl.concat([labels, judged]).select(PAIR), prior=prior)
+        also = pl.concat([labels, judged]).select(PAIR)
+        run = Run.build(data.sources, also=also, prior=prior_without(folder, priors))
         scored = run.score(labels).pairs
         cascade = Cascade(run, Records(data.sources), scored, labels)
         return cls(cascade, judged.join(scored, on=PAIR))
+
+
+def prior_without(folder: Path, priors: Path | None) -> str | None:
+    return (priors / f"{folder.name}.json").read_text() if priors else None
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:

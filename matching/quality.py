@@ -111,11 +111,12 @@ def estimate(design: Design, answers: pl.DataFrame) -> Estimate:
 
     right, missed = design.decided_matches + true_matches(is_match), true_matches(~is_match)
     claimed = design.decided_matches + sizes[is_match].sum()
+    none_wrong, none_missed = (found == checked)[is_match].all(), not found[~is_match].any()
     return Estimate(
-        precision=_interval(_share(right, np.full(DRAWS, claimed))),
-        recall=_interval(_share(right, right + missed)),
-        wrong=_interval(claimed - right),
-        missed=_interval(missed),
+        precision=_interval(_share(right, np.full(DRAWS, claimed)), 1 if none_wrong else None),
+        recall=_interval(_share(right, right + missed), 1 if none_missed else None),
+        wrong=_interval(claimed - right, 0 if none_wrong else None),
+        missed=_interval(missed, 0 if none_missed else None),
     )
 
 
@@ -142,6 +143,10 @@ def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return np.divide(part, whole, out=np.ones(len(part)), where=whole > 0)
 
 
-def _interval(draws: np.ndarray) -> Interval:
-    tail = (1 - CONFIDENCE) / 2
-    return Interval(*map(float, np.quantile(draws, [tail, 0.5, 1 - tail])))
+def _interval(draws: np.ndarray, flawless: float | None) -> Interval:
+    """The shortest that holds 90% of the draws. A sample without one error cannot rule out
+    that there is none, so its interval reaches the `flawless` value."""
+    ordered, span = np.sort(draws), round(CONFIDENCE * len(draws))
+    start = (ordered[span:] - ordered[:-span]).argmin()
+    ends = [ordered[start], ordered[start + span], *([] if flawless is None else [flawless])]
+    return Interval(float(min(ends)), float(np.median(draws)), float(max(ends)))

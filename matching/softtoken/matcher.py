@@ -16,7 +16,7 @@ from core.progress import Progress, silent
 from matching.softtoken.network import Network, Output
 from matching.softtoken.options import Options
 from matching.softtoken.passages import read_passage
-from matching.softtoken.prompts import Prompt, Prompter, collate
+from matching.softtoken.prompts import Prompt, Prompter, by_length, collate
 from matching.softtoken.records import Records
 from matching.softtoken.templates import sentence, tagged
 
@@ -87,7 +87,7 @@ class Matcher:
             return list(positions), self.run([prompts[position] for position in positions])
 
         self.network.eval()
-        order = sorted(range(len(prompts)), key=lambda position: prompts[position].length)
+        order = [int(at) for batch in by_length(prompts, SCORING_BATCH) for at in batch]
         return in_batches(order, step, SCORING_BATCH)
 
     def weights(self) -> dict[str, torch.Tensor]:
