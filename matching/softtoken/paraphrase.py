@@ -26,17 +26,22 @@ def paraphrase(template: str, model: str = TRANSLATOR, progress: Progress = sile
     codes = {f"X{number}": column for number, column in zip(STAND_INS, columns, strict=False)}
     upcoming = iter(codes)
     english = PLACEHOLDER.sub(lambda _: next(upcoming), template)
+    english = f"{english[0].upper()}{english[1:].rstrip('.')}."  # a fragment comes back as it went
     chances: Counter[str] = Counter()
     outward = _translate("English to German", english, model, progress)
     for number, (german, there) in enumerate(outward):
         progress(number / BEAMS, "Translating the template back")
         for returned, back in _translate("German to English", german, model, progress):
             reworded = _with_columns(returned, codes)
-            if reworded != template and _keeps(reworded, columns):
+            if _words(reworded) != _words(template) and _keeps(reworded, columns):
                 chances[reworded] += there * back  # type: ignore[assignment]
     if not chances:
-        raise InputError("No rewording kept every column, so the template is unchanged.")
+        raise InputError("Translating it there and back gave no other wording that keeps every column.")
     return chances.most_common(1)[0][0]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
 
 
 def _with_columns(text: str, codes: Mapping[str, str]) -> str:
