@@ -1,6 +1,6 @@
 """How often the quality check's 90% intervals hold the truth, on sets where it is complete.
 
-    python -m benchmarks.quality SET... [--priors FOLDER] [--answers 0 100] [--runs 100]
+python -m benchmarks.quality SET... [--priors FOLDER] [--answers 0 100] [--runs 100]
 """
 
 import argparse

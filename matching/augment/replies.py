@@ -27,7 +27,7 @@ class Failure(StrEnum):
     RATE_LIMITED = "the server's rate limit was reached"
     UNREACHABLE = "the server could not be reached, or failed"
     REJECTED = "the server rejected the request: check the key and the model's name"
-    OVER_BUDGET = "the budget is spent"
+    OVER_BUDGET = "the budget is spent, or the LLM was turned off"
 
 
 # Asking again would cost as much and get the same.

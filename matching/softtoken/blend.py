@@ -41,8 +41,8 @@ class Say:
             return cls()
         fast, neural = _log_odds(band), band["logit"].to_numpy()
         design = np.column_stack([fast, np.ones(band.height)])
-        line = np.linalg.lstsq(design, neural)[0]
-        mute = cls(0, *map(float, line), float((neural - design @ line).std()) + 0.01)
+        slope, offset = np.linalg.lstsq(design, neural)[0].tolist()
+        mute = cls(0, slope, offset, float((neural - slope * fast - offset).std()) + 0.01)
 
         losses = np.array([replace(mute, weight=weight).loss(held_out) for weight in WEIGHTS])
         # The posterior mean, since the best weight on a few labels swings widely.

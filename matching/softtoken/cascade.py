@@ -48,8 +48,10 @@ class Cascade:
 
         answered, held_out = split(self.answers)
         self._augment(keys_of(held_out) + keys_of(answered), portion(progress, 0, 0.1))
-        # The teacher must not know the held-out labels, or they would leak through its pairs.
-        confident = confident_pairs(self.run.score(answered).pairs, self.answers)
+        confident = answered.clear()
+        if options.confident_pairs:
+            # The teacher must not know the held-out labels, or they would leak through its pairs.
+            confident = confident_pairs(self.run.score(answered).pairs, self.answers)
         matcher = Matcher(options, templates, portion(progress, 0.1, 0.1))
         lessons = Lessons(answered, confident, held_out)
         judged = train(matcher, self.records, lessons, checkpoints, portion(progress, 0.1, 1))

@@ -18,6 +18,7 @@ class Options:
     positions: Literal["none", "token", "column"] = "token"
     orthogonal_weight: float = 1.0
     natural_language: bool = True
+    confident_pairs: bool = True  # learn from the fast model's too, not from answers alone
     record_tokens: int = 56
     learning_rate: float = 1e-4
     batch_size: int = 16

@@ -36,7 +36,9 @@ def paraphrase(template: str, model: str = TRANSLATOR, progress: Progress = sile
             if _words(reworded) != _words(template) and _keeps(reworded, columns):
                 chances[reworded] += there * back  # type: ignore[assignment]
     if not chances:
-        raise InputError("Translating it there and back gave no other wording that keeps every column.")
+        raise InputError(
+            "Translating it there and back gave no other wording that keeps every column."
+        )
     return chances.most_common(1)[0][0]
 
 

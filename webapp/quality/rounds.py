@@ -1,9 +1,12 @@
 """How much the result still moves as answers come in, and whether more are worth the time."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
 
 from webapp.runs.models import Fit
 
@@ -21,6 +24,7 @@ class Step(NamedTuple):
     threshold: float
     answers: int
     flipped: int
+    checked: int  # how many of the answers were to quality checks
 
 
 class Round(NamedTuple):
@@ -37,16 +41,23 @@ class Advice:
 
 
 def recent_rounds(fit: Fit) -> list[Round]:
-    fits = Fit.objects.filter(run__project=fit.run.project_id).order_by("-id")
-    steps = fits.values_list(*Step._fields)[: 2 * ROUND * ROUNDS_SHOWN]
-    return in_rounds([Step(*step) for step in steps][::-1])[-ROUNDS_SHOWN:]
+    project = fit.run.project
+    checked = sorted(project.decisions.exclude(check_id=None).values_list("created_at", flat=True))
+    fits = Fit.objects.filter(run__project=project).order_by("-id")[: 3 * ROUND * ROUNDS_SHOWN]
+    rows = fits.values_list("created_at", "run", "threshold", "answers", "flipped")
+    steps = [Step(*row[1:], bisect(checked, row[0])) for row in rows]
+    return in_rounds(steps[::-1])[-ROUNDS_SHOWN:]
 
 
 def in_rounds(steps: Sequence[Step]) -> list[Round]:
-    """Whole rounds only. What new rows or new settings changed is not the answers' doing."""
+    """Whole rounds only. What new rows or new settings changed is not the answers' doing, and
+    a check's random pairs teach too little to tell what the model's questions are worth."""
     rounds, answers, flipped = [], 0, 0
     for before, after in pairwise(steps):
-        same_footing = (before.run, before.threshold) == (after.run, after.threshold)
+        same_footing = all(
+            getattr(before, name) == getattr(after, name)
+            for name in ("run", "threshold", "checked")
+        )
         if same_footing and after.answers > before.answers:
             answers, flipped = answers + after.answers - before.answers, flipped + after.flipped
         if answers >= ROUND:
@@ -65,7 +76,7 @@ def advise(rounds: Sequence[Round], matches: int, questions_left: bool) -> Advic
     flipped = sum(round_.flipped for round_ in rounds[-RECENT:])
     pace = flipped / answers * ROUND
     reason = (
-        f"The last {answers:,} answers changed {flipped:,} pairs. "
+        f"The last {answers:,} answers changed {flipped:,} pair{pluralize(flipped)}. "
         f"At that pace, {ROUND} more would change about {pace:,.0f}, "
         f"or {pace / max(matches, 1):.1%} of the matches."
     )

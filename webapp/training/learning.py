@@ -93,7 +93,7 @@ def _measured(project: Project, cascade: Cascade, held_out: pl.DataFrame) -> Ver
 
 def _publish(task: Task, version: Version) -> None:
     project = task.project
-    in_use = Training.lock(project).version_id
+    in_use = Training.lock(project).version_id or 0
     version.number = project.matcher_versions.count() + 1
     version.save()
     figures = ["number", "model", "answers", "weight", "loss", "loss_to_beat", "took_over"]

@@ -64,9 +64,16 @@ def test_the_preview_leaves_answered_and_overruled_pairs_alone():
     assert stricter.recall < looser.recall
 
 
-def test_rounds_count_only_what_answers_changed():
-    fits = [(1, 0.5, 0, 0), (1, 0.5, 12, 5), (1, 0.9, 13, 70), (2, 0.9, 14, 80), (2, 0.9, 22, 2)]
-    assert rounds.in_rounds([rounds.Step(*fit) for fit in fits]) == [(22, 20, 7)]
+def test_rounds_count_only_what_answers_to_questions_changed():
+    steps = [
+        rounds.Step(run=1, threshold=0.5, answers=0, flipped=0, checked=0),
+        rounds.Step(run=1, threshold=0.5, answers=12, flipped=5, checked=0),
+        rounds.Step(run=1, threshold=0.9, answers=13, flipped=70, checked=0),
+        rounds.Step(run=2, threshold=0.9, answers=14, flipped=80, checked=0),
+        rounds.Step(run=2, threshold=0.9, answers=64, flipped=1, checked=50),
+        rounds.Step(run=2, threshold=0.9, answers=72, flipped=2, checked=50),
+    ]
+    assert rounds.in_rounds(steps) == [(72, 20, 7)]
 
 
 @pytest.mark.parametrize(
