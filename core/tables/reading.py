@@ -12,13 +12,14 @@ import charset_normalizer
 import polars as pl
 
 from core.errors import InputError
-from core.tables import limits, workbooks
+from core.tables import limits
 from core.tables.delimited import read_delimited
 from core.tables.layout import Layout, ReadOptions, Table
 from core.tables.nested import read_json
 from core.tables.parquet import read_parquet
 from core.tables.rows import frame_of
 from core.tables.separators import is_table
+from core.tables.workbooks import read_workbook
 
 _SUFFIXES = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _NOT_TABLES = {
@@ -54,7 +55,7 @@ def _read(data: bytes, name: PurePath, options: ReadOptions) -> Table:
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
         raise InputError("The packed file is damaged, cut off or has a password.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return workbooks.read_workbook(data, options)
+        return read_workbook(data, options)
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data)
     for signatures, kind in _NOT_TABLES.items():
@@ -87,7 +88,6 @@ def _unpack(data: bytes, name: PurePath) -> tuple[bytes, PurePath]:
 def _open_zip(data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_unpacked_bytes(sum(member.file_size for member in archive.infolist()))
-    workbooks.check_size(archive)
     return archive
 
 

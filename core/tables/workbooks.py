@@ -2,8 +2,6 @@
 
 import datetime as dt
 import io
-import re
-import zipfile
 from decimal import Decimal
 
 from python_calamine import (
@@ -15,23 +13,9 @@ from python_calamine import (
 )
 
 from core.errors import InputError
-from core.tables import limits
 from core.tables.headers import find_column
 from core.tables.layout import Layout, ReadOptions, Table
 from core.tables.rows import grid_table
-
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
-
-
-def check_size(archive: zipfile.ZipFile) -> None:
-    """calamine makes room for a sheet's whole rectangle, so one stray cell can cost gigabytes."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with archive.open(name) as sheet:
-                corner = _DIMENSION.search(sheet.read(4096))
-            if corner:
-                columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
-                limits.check_shape(int(corner[2]) * columns // limits.COLUMNS, limits.COLUMNS)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Table:

@@ -20,8 +20,8 @@ SHEET_CELL_LENGTH = 32_767
 _FORMULA = r"\s*[-=+@＝＋－＠]"  # noqa: RUF001 (spreadsheets accept the full-width signs too)
 # Signed numbers, amounts, coordinates and phone numbers can name no function and no cell.
 _HARMLESS = (
-    r"(?i)^\s*[-+][-+\d\s().,;/'%\p{Sc}]*"
-    r"(?:\d(?:e[-+]?\d+|[ ,]*(?:x|ext\.?|extension|#) ?\d+)|\d ?[a-z°]{1,3})?\s*$"
+    r"(?i)^\s*[-+][-+\d\s().,;/'%\p{Sc}\p{Pd}]*"
+    r"(?:\d(?:e[-+]?\d+|[ ,]*(?:x|ext\.?|extension|#) ?\d+)|\d ?[a-z°]{1,3}|\d \(\pL+\))?\s*$"
 )
 
 

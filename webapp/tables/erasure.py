@@ -18,7 +18,7 @@ from webapp.tables.services import discard_upload
 @transaction.atomic
 def erase_records(actor: Actor, source: Source, keys: Sequence[int]) -> Job:
     """The records stay as empty shells, so that decisions and audit rows still refer to them."""
-    source = Source.objects.select_for_update().get(pk=source.pk)
+    source = source.lock()
     doomed = source.records.imported().filter(pk__in=keys)
     erased = list(doomed.values_list("pk", flat=True))
     if len(erased) != len(set(keys)):
@@ -39,7 +39,7 @@ def erase_records(actor: Actor, source: Source, keys: Sequence[int]) -> Job:
 @transaction.atomic
 def delete_source(actor: Actor, source: Source) -> Job:
     """The table leaves the project at once, and a job deletes its rows."""
-    source = Source.objects.select_for_update().get(pk=source.pk)
+    source = source.lock()
     _drop_files(actor, source)
     keys = list(source.records.values_list("pk", flat=True))
     before = {"name": source.name, "rows": source.row_count}

@@ -17,7 +17,7 @@ from webapp.audit import log as audit
 from webapp.jobs.task import Task
 from webapp.tables import hooks
 from webapp.tables.bulk import BATCH_ROWS, insert_frame
-from webapp.tables.models import Change, Record, RecordVersion, Source, Upload
+from webapp.tables.models import Change, Record, RecordVersion, Upload
 from webapp.tables.planning import Plan
 
 
@@ -45,7 +45,7 @@ def unstage(upload: Upload) -> None:
 
 
 def publish(actor: Actor, upload: Upload, plan: Plan) -> None:
-    source = Source.objects.select_for_update().get(pk=upload.source_id)
+    source = upload.source.lock()
     if (source.version, source.key_columns) != (upload.source.version, upload.source.key_columns):
         raise InputError(f"“{source}” changed while the file was being imported. Try again.")
 

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from core.errors import InputError
 from webapp.jobs.models import Job, State
 from webapp.projects.models import Project
 
@@ -39,6 +40,12 @@ class Source(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("tables:source", args=[self.project_id, self.pk])
+
+    def lock(self) -> "Source":
+        """Its row as it is now. Whoever changes a source or its uploads takes this lock first."""
+        if locked := Source.objects.select_for_update(no_key=True).filter(pk=self.pk).first():
+            return locked
+        raise InputError(f"“{self}” has been deleted.")
 
     def unpack(self, cells: str, columns: list[str] | None = None) -> dict[str, str]:
         """Stored cells by column: by default, for the columns that the table has now."""

@@ -109,7 +109,8 @@ def set_key(actor: Actor, source: Source, columns: Sequence[str]) -> None:
 
 
 def _lock_pending(upload: Upload) -> None:
-    if not Upload.objects.pending().select_for_update().filter(pk=upload.pk).exists():
+    upload.source.lock()
+    if not Upload.objects.pending().filter(pk=upload.pk).exists():
         raise InputError(f"{upload} has already been imported or discarded.")
     upload.refresh_from_db()
 

@@ -99,7 +99,7 @@ BROKEN = {
     "Parquet file cannot be read": ("a.parquet", parquet(pl.DataFrame(RECORDS))[:-20]),
     "damaged": ("a.xlsx", workbook(a={"A1": ["a"]})[:-200]),
     "sheet is empty": ("a.xlsx", workbook(a={})),
-    "limit of 200,000,000 cells": ("a.xlsx", workbook(a={"A1": ["a"], "ZZ1000000": ["stray"]})),
+    "Cell limit exceeded": ("a.xlsx", workbook(a={"A1": ["a"], "ZZ1000000": ["stray"]})),
     "limit of 2,000 columns": ("a.csv", ",".join(f"c{n}" for n in range(2001))),
     "“b” is longer than the limit": ("a.csv", "a,b\n1," + "x" * 1_000_001),
 }

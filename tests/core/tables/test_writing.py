@@ -11,7 +11,13 @@ from core.errors import InputError
 from core.tables import MEDIA_TYPES, unguarded, write_table
 
 KEPT = ["007", "1" * 25, "NA", 'é\n"x", y', "-5", "-1.5e-3", "-1.234,50 €", "-3 kg", "-12.5%", "-"]
-PHONES = ["+44 20 7946 0958", "+1 (555) 010-9999 x12", "+1-555-010-9999x123", "+49 30/12 ext. 4"]
+PHONES = [
+    "+44 20–7946 0958 (home)",
+    "+44 20 7946 0958",
+    "+1 (555) 010-9999 x12",
+    "+1-555-010-9999x123",
+    "+49 30/12 ext. 4",
+]
 FORMULAS = ["=1+1", "@SUM(A1)", "+A1", "-2+3+cmd|' /C calc'!A0", "\t=1", " =A1", "＝1", "-1+x2"]
 
 
@@ -34,9 +40,10 @@ def test_formulas_in_a_csv_file_are_disarmed_and_can_be_restored(read):
 
 
 def test_a_workbook_holds_formulas_as_plain_text(read):
-    data = written(pl.DataFrame({"=name": FORMULAS}), "xlsx")
+    cells = [*FORMULAS, "{=1}", "<r></r></is><f>1</f><is><r></r>"]
+    data = written(pl.DataFrame({"=name": cells}), "xlsx")
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
-    assert read(data, "a.xlsx").frame["=name"].to_list() == FORMULAS
+    assert read(data, "a.xlsx").frame["=name"].to_list() == cells
 
 
 def test_a_workbook_is_refused_rather_than_cut_short():
