@@ -1,11 +1,16 @@
 """The reader's overrides as command-line options, the same for every command."""
 
+import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from core.tables.layout import FORMATS, ReadOptions
+from core.tables.reading import read_table
 
 
 def add_read_arguments(parser: ArgumentParser, prefix: str = "") -> None:
@@ -21,7 +26,15 @@ def add_read_arguments(parser: ArgumentParser, prefix: str = "") -> None:
         ("sheet", {"metavar": "NAME"}, "a workbook's sheet, or a JSON document's list"),
     ):
         flag = f"--{prefix}-{name}" if prefix else f"--{name}"
-        group.add_argument(flag, help=None if prefix else text, **settings)  # type: ignore[arg-type]
+        group.add_argument(flag, help=None if prefix else text, **settings)
+
+
+def read_aloud(path: Path, options: ReadOptions) -> pl.DataFrame:
+    """Read a table, and tell standard error what was assumed."""
+    table = read_table(path, options)
+    for note in table.layout.notes:
+        print(f"{path.name}: {note}", file=sys.stderr)
+    return table.frame
 
 
 def read_options(arguments: Mapping[str, Any], prefix: str = "") -> ReadOptions:

@@ -41,8 +41,9 @@ def read_workbook(data: bytes, options: ReadOptions) -> Table:
     if sheet is None or sheet.start is None:
         raise InputError("The sheet is empty.")
 
-    notes = (f"The sheet “{sheet.name}” was read, as the fullest of {len(choice)}.",)
-    layout = Layout("workbook", sheet=sheet.name, sheets=names, notes=notes * (len(choice) > 1))
+    note = f"The sheet “{sheet.name}” was read, as the fullest of {len(choice)}."
+    notes = (note,) if len(choice) > 1 else ()
+    layout = Layout("workbook", sheet=sheet.name, sheets=names, notes=notes)
     rows = ([c if isinstance(c, str) else _text(c) for c in row] for row in sheet.iter_rows())
     return grid_table(rows, sheet.width, options.header_row, layout)
 

@@ -82,7 +82,8 @@ class FileEndpoint(Endpoint):
 
     def body(self, request: Request) -> Any:
         query = {name: text for name, text in request.query_params.items() if name != "name"}
-        return query | dict(request.data.items())
+        form: Any = request.data
+        return query | dict(form.items())
 
 
 def operation(
@@ -128,7 +129,9 @@ def operation(
             if not keyed:
                 return act(view, request, ids)
             project = getattr(view, "project", None)
-            return idempotency.once(request, project, lambda: act(view, request, ids))
+            return idempotency.once(
+                request, view.key.user, project, lambda: act(view, request, ids)
+            )
 
         parameters: list[Any] = [shape for shape in (query, paged and PageQuery) if shape]
         if keyed:

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
 from core.errors import InputError
+from webapp.accounts.models import User
 from webapp.api.errors import Conflict
 from webapp.api.models import Receipt
 from webapp.projects.models import Project
@@ -23,7 +24,9 @@ HEADER = "Idempotency-Key"
 LIFETIME = timedelta(hours=24)
 
 
-def once(request: Request, project: Project | None, act: Callable[[], Response]) -> Response:
+def once(
+    request: Request, user: User, project: Project | None, act: Callable[[], Response]
+) -> Response:
     key = request.headers.get(HEADER)
     if not key:
         return act()
@@ -34,7 +37,7 @@ def once(request: Request, project: Project | None, act: Callable[[], Response])
     with transaction.atomic():
         Receipt.objects.filter(created_at__lt=timezone.now() - LIFETIME).delete()
         receipt, first = Receipt.objects.get_or_create(
-            user=request.user, key=key, defaults={"project": project, "request_digest": digest}
+            user=user, key=key, defaults={"project": project, "request_digest": digest}
         )
         if first:
             response = act()

@@ -21,7 +21,7 @@ def record_ids(source: Source) -> pl.DataFrame:
     else:
         rows = cells.pack(frame, sorted(frame.columns, key=str.casefold))
         ids = pl.Series(
-            [blake2b(row.encode(), digest_size=8).hexdigest() for row in rows], dtype=str
+            [blake2b(row.encode(), digest_size=8).hexdigest() for row in rows], dtype=pl.String
         )
     return pl.DataFrame({"id": ids, "record": keys}).select(
         pl.lit(source.name).alias("table"), "id", "record"

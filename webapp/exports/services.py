@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import IO
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from webapp.audit import log as audit
 from webapp.exports.models import Export, Kind
 from webapp.jobs.models import Job, Queue
 from webapp.jobs.services import cancel, enqueue
-from webapp.mappings.models import Mapping
+from webapp.mappings.selectors import unconfirmed_sources
 from webapp.projects.models import Project
 from webapp.runs.results import current_fit
 from webapp.tables.models import Source
@@ -37,7 +38,7 @@ def start_export(
         source = None
     elif source not in sources:
         raise InputError("Name the table to export.")
-    elif not Mapping.objects.filter(source=source).exclude(confirmed_at=None).exists():
+    elif source in unconfirmed_sources(project):
         raise InputError(f"Confirm the columns of “{source}” first.")
     export = project.exports.create(user=actor.user, kind=kind, format=format, source=source)
     large = sum(each.row_count for each in sources) > LARGE_TABLE_ROWS
@@ -48,7 +49,7 @@ def start_export(
     for old in project.exports.exclude(job__in=project.jobs.active())[KEPT:]:
         old.delete()
         if old.file:
-            transaction.on_commit(lambda file=old.file: storage.delete(file))  # type: ignore[misc]
+            transaction.on_commit(partial(storage.delete, old.file))
     return export
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from django import forms
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,10 +10,12 @@ from core.errors import InputError
 from webapp.accounts.actor import Actor
 from webapp.exports import services
 from webapp.exports.models import Format, Kind
+from webapp.mappings.selectors import unconfirmed_sources
 from webapp.projects.access import project_view
 from webapp.projects.models import Project
 from webapp.runs import inputs
 from webapp.runs.models import Matching
+from webapp.tables.models import Source
 from webapp.tables.receiving import uploaded_files
 
 DESCRIPTIONS = {
@@ -21,6 +25,7 @@ DESCRIPTIONS = {
     Kind.FORMER_IDS: "Entity ids that ended in a merge or a split, and the id that each became.",
     Kind.DECISIONS: "The answers in force, and who gave them. They can be imported again.",
     Kind.MAPPINGS: "Each column's target.",
+    Kind.MAPPED_TABLE: "The table with its columns renamed to their targets.",
 }
 
 
@@ -34,16 +39,10 @@ class ExportForm(forms.Form):
 @project_view()
 def export_list(request: HttpRequest, project: Project) -> HttpResponse:
     matching, sources = Matching.of(project), list(project.sources.imported())
-    choices = [
-        (kind, None, text, bool(matching.fit or kind not in services.NEED_A_RUN))
-        for kind, text in DESCRIPTIONS.items()
-    ]
-    mapped = "The table with its columns renamed to their targets."
-    choices += [(Kind.MAPPED_TABLE, source, mapped, True) for source in sources]
     fit = matching.fit
     context = {
         "sources": sources,
-        "choices": choices,
+        "choices": _choices(project, sources, matched=fit is not None),
         "formats": Format.choices,
         "outdated": fit and inputs.is_outdated(fit.run, inputs.tables(project), matching),
         "exports": project.exports.select_related("job", "source", "user"),
@@ -76,3 +75,22 @@ def import_decisions(request: HttpRequest, project: Project) -> HttpResponse:
     file = uploaded_files(request)[0]
     services.import_decisions(Actor.of(request), project, file, file.name or "")
     return redirect("exports:list", project.pk)
+
+
+def _choices(
+    project: Project, sources: list[Source], matched: bool
+) -> Iterator[tuple[Kind, Source | None, str, str]]:
+    """Each export on offer, what it holds, and what has to be done first."""
+    unconfirmed = list(unconfirmed_sources(project))
+    for kind, text in DESCRIPTIONS.items():
+        if kind == Kind.MAPPED_TABLE:
+            for source in sources:
+                yield (
+                    kind,
+                    source,
+                    text,
+                    "Confirm its columns first." if source in unconfirmed else "",
+                )
+        else:
+            waits = kind in services.NEED_A_RUN and not matched
+            yield kind, None, text, "Match the tables first." if waits else ""

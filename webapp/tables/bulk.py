@@ -23,7 +23,8 @@ def insert_frame(model: type[Model], frame: pl.DataFrame) -> None:
                     copy.write(batch.write_csv(include_header=False, quote_style="non_numeric"))
         else:
             places = ", ".join(["%s"] * frame.width)
-            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", frame.iter_rows())
+            for batch in frame.iter_slices(BATCH_ROWS):
+                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", batch.rows())
 
 
 def select_frame(rows: QuerySet[Any, Any], schema: Mapping[str, Any]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Removing values for good, from records, their history, and files that wait to be imported."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.db import transaction
 
@@ -55,5 +56,5 @@ def _drop_files(actor: Actor, source: Source) -> None:
     for upload in source.uploads.pending():
         discard_upload(actor, upload)
     # An import deletes its file, unless its worker died just then.
-    files = list(source.uploads.values_list("file", flat=True))
-    transaction.on_commit(lambda: [storage.delete(file) for file in files])
+    for file in source.uploads.values_list("file", flat=True):
+        transaction.on_commit(partial(storage.delete, file))

@@ -37,7 +37,7 @@ def stored_file(
     stored = storage.new_name(project.pk, kind)
     with storage.writing(stored) as path:
         if isinstance(content, TemporaryUploadedFile):
-            file_move_safe(content.temporary_file_path(), path)
+            file_move_safe(content.temporary_file_path(), str(path))
         else:
             path.write_bytes(content.read())
         size = path.stat().st_size

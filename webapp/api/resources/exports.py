@@ -35,7 +35,7 @@ class Exports(Endpoint):
         return self.page(self.project.exports.select_related("job"))
 
     @operation("start_export", takes=NewExportSerializer, gives=ExportSerializer, status=202)
-    def post(self, kind: str, format: str, table: int | None = None) -> Reply:
+    def post(self, kind: str, format: str, table: int = 0) -> Reply:
         source = self.project.sources.filter(pk=table).first()
         export = services.start_export(self.actor, self.project, kind, format, source)
         assert export.job is not None

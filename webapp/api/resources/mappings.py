@@ -83,7 +83,7 @@ class OneMapping(Endpoint):
 
 class Predict(Endpoint):
     @operation("predict_mapping", takes=PredictionSerializer, gives=JobSerializer, status=202)
-    def post(self, source_id: int, object_type: str, onto: int | None = None) -> Reply:
+    def post(self, source_id: int, object_type: str, onto: int = 0) -> Reply:
         """Each import does this by itself. Use it to choose what the table is mapped onto."""
         other = self.project.sources.imported().filter(pk=onto).first()
         if onto and other is None:

@@ -52,9 +52,10 @@ class Matcher(Endpoint):
 
     @operation("change_matcher", takes=MatcherChangeSerializer, gives=MatcherSerializer)
     def patch(self, **changes: Any) -> dict[str, Any]:
-        version = self.project.matcher_versions.filter(number=changes.get("version")).first()
-        if changes.get("version") and version is None:
-            raise InputError(f"There is no version {changes['version']}.")
+        number = changes.get("version") or 0
+        version = self.project.matcher_versions.filter(number=number).first()
+        if number and version is None:
+            raise InputError(f"There is no version {number}.")
         with transaction.atomic():
             if "automatic" in changes:
                 services.set_automatic(self.actor, self.project, changes["automatic"])

@@ -43,7 +43,7 @@ class ResultSerializer(serializers.ModelSerializer):
 
 
 class MatchingSerializer(serializers.Serializer):
-    state = serializers.ChoiceField(STATES)
+    state = serializers.ChoiceField(list(STATES.items()))
     jobs = JobSerializer(many=True)
     settings = SettingsSerializer()
     result = ResultSerializer(allow_null=True)

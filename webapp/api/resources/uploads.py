@@ -34,11 +34,11 @@ class NewUploadSerializer(ReadingSerializer):
     file = serializers.FileField(allow_empty_file=True)
     table = IdField(required=False, help_text="The table that it updates. Leave out for a new one.")
     then = serializers.ChoiceField(
-        {
-            "preview": "Read it, and wait to be told to import",
-            "import": "Import it, and predict its mapping",
-            "match": "Import it, map it from what is remembered, and match",
-        },
+        [
+            ("preview", "Read it, and wait to be told to import"),
+            ("import", "Import it, and predict its mapping"),
+            ("match", "Import it, map it from what is remembered, and match"),
+        ],
         default="import",
     )
 

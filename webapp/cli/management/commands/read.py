@@ -6,8 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from core.tables import read_table
-from core.tables.arguments import add_read_arguments, read_options
+from core.tables.arguments import add_read_arguments, read_aloud, read_options
 
 
 class Command(BaseCommand):
@@ -19,11 +18,9 @@ class Command(BaseCommand):
         add_read_arguments(parser)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        table = read_table(file, read_options(options))
-        for note in table.layout.notes:
-            print(note, file=sys.stderr)
+        frame = read_aloud(file, read_options(options))
         try:
-            for rows in table.frame.iter_slices(20_000):
+            for rows in frame.iter_slices(20_000):
                 sys.stdout.buffer.write(rows.write_ndjson().encode())
             sys.stdout.flush()
         except BrokenPipeError:  # as when piped into `head`; Python would flush again at exit
