@@ -130,7 +130,7 @@ def _rearrange(
         schema=["key", "cluster", "doubt", "source"],
         orient="row",
     )
-    plan = publishing.plan(project, clusters, only=numbers)
+    plan = publishing.plan(project, publishing.read_roster(project, only=numbers), clusters)
     publishing.apply(project, plan, Cause.SPLIT if groups[1:] else Cause.MERGE, actor.user)
     Matching.objects.filter(project=project).update(edition=matching.edition + 1)
     after = [project.entity_members.get(record=group[0]).entity for group in groups]

@@ -18,6 +18,14 @@ DOUBT_STEP = 10
 
 
 @dataclass(frozen=True)
+class Roster:
+    """Entities and their members as they stand."""
+
+    members: pl.DataFrame  # the columns of MEMBERS
+    entities: pl.DataFrame  # the columns of ENTITIES
+
+
+@dataclass(frozen=True)
 class Plan:
     entities: pl.DataFrame  # those to write: the columns of ENTITIES, and `size_before`
     moves: pl.DataFrame  # `key`, `before`, `after` and `begins`
@@ -26,11 +34,18 @@ class Plan:
     def moved(self) -> int:
         return self.moves.drop_nulls().height
 
+    def applied_to(self, roster: Roster) -> Roster:
+        arrivals = self.moves.select("key", number="after").drop_nulls()
+        members = roster.members.join(self.moves, on="key", how="anti")
+        entities = roster.entities.join(self.entities, on="number", how="anti")
+        return Roster(
+            pl.concat([members, arrivals]), pl.concat([entities, self.entities.select(*ENTITIES)])
+        )
 
-def plan(
-    members: pl.DataFrame, entities: pl.DataFrame, clusters: pl.DataFrame, next_number: int
-) -> Plan:
+
+def plan(roster: Roster, clusters: pl.DataFrame, next_number: int) -> Plan:
     """`clusters` has `key`, `cluster` (its smallest key), `doubt` (0 to 1) and `source`."""
+    members, entities = roster.members, roster.entities
     heirs = (
         clusters.join(members, on="key")
         .group_by("number", "cluster")

@@ -13,22 +13,23 @@ from webapp.runs.chunks import chunks
 from webapp.tables.bulk import insert_frame, select_frame
 
 
-def plan(
-    project: Project, clusters: pl.DataFrame, only: Collection[int] | None = None
-) -> lineage.Plan:
-    """What it takes to replace all entities, or `only` those numbered, with the clusters."""
+def read_roster(project: Project, only: Collection[int] | None = None) -> lineage.Roster:
+    """All entities, or `only` those numbered and the ended ones that lead to them."""
     members, entities = project.entity_members.all(), project.entities.all()
-    highest = entities.aggregate(highest=Max("number"))["highest"] or 0
     if only is not None:
         members = members.filter(entity__in=only)
         ended = entities.filter(size=0, anchor__in=members.values("record"))
         entities = entities.filter(number__in=[*only, *ended.values_list("number", flat=True)])
-    return lineage.plan(
+    return lineage.Roster(
         select_frame(members.values_list("record", "entity"), lineage.MEMBERS),
         select_frame(entities.values_list(*lineage.ENTITIES), lineage.ENTITIES),
-        clusters,
-        highest + 1,
     )
+
+
+def plan(project: Project, roster: lineage.Roster, clusters: pl.DataFrame) -> lineage.Plan:
+    """What it takes to replace the roster's entities with the clusters."""
+    highest = project.entities.aggregate(highest=Max("number"))["highest"] or 0
+    return lineage.plan(roster, clusters, highest + 1)
 
 
 def apply(project: Project, plan: lineage.Plan, cause: str, user: User | None = None) -> None:

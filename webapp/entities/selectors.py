@@ -12,7 +12,8 @@ from webapp.tables.bulk import select_frame
 
 
 def living(project: Project) -> QuerySet[Entity]:
-    return project.entities.filter(size__gt=0)
+    # Written as `size > 0`, this makes SQLite use the index by size whatever the order.
+    return project.entities.exclude(size=0)
 
 
 def resolve(project: Project, number: int) -> Entity | None:

@@ -43,13 +43,11 @@ def take(
     free = waiting_for(user, project, check_id).filter(
         Q(leased_to=user) | Q(leased_until=None) | Q(leased_until__lt=now)
     )
-    for left, right in holding:
-        free = free.exclude(left=left, right=right)
-    taken = list(free.select_for_update(skip_locked=True)[:count])
-    leased = Q(pk__in=[question.pk for question in taken])
-    for left, right in holding:
-        leased |= Q(left=left, right=right, leased_to=user)
-    Question.objects.filter(leased).update(leased_to=user, leased_until=now + LEASE)
+    first = free.select_for_update(skip_locked=True)[: count + len(holding)]
+    taken = [question for question in first if question.pair not in holding][:count]
+    held = Q(left__in=[left for left, _ in holding], leased_to=user)
+    leased = Question.objects.filter(held | Q(pk__in=[question.pk for question in taken]))
+    leased.update(leased_to=user, leased_until=now + LEASE)
     return taken
 
 

@@ -17,6 +17,7 @@ from webapp.runs import fitting, inputs, results, sharding
 from webapp.runs.fields import lay_out
 from webapp.runs.models import Matching, Run
 from webapp.runs.sources import load_sources
+from webapp.tables.models import Source
 
 
 def match(task: Task, afresh: bool) -> None:
@@ -30,7 +31,12 @@ def match(task: Task, afresh: bool) -> None:
         _clear(task)
         return
     row.inputs = inputs.describe(tables, state)
+    _build(task, row, tables, state.fit.run if state.fit and not afresh else None)
+    if _mark_ready(task, row):
+        fitting.fit_first(task, row, portion(task.progress, 0.78, 1))
 
+
+def _build(task: Task, row: Run, tables: list[Source], last: Run | None) -> None:
     task.progress(0, "Reading the records")
     sources = load_sources(tables, row.inputs["shape"]["fields"])
     records = pl.concat(
@@ -38,11 +44,11 @@ def match(task: Task, afresh: bool) -> None:
         for source in sources
     )
     progress = portion(task.progress, 0.05, 0.75)
-    if state.fit and not afresh and (previous := _updatable(state.fit.run, row)):
+    if last and (previous := _updatable(last, row)):
         row.incremental = True
         run = previous.update(sources, progress=progress)
     else:
-        decided = labels(project).select("left", "right")
+        decided = labels(task.project).select("left", "right")
         within = row.inputs["shape"]["within"]
         with sharding.across_workers(task, records.height) as spread:
             run = matching.Run.build(sources, within, decided, progress=progress, spread=spread)
@@ -51,8 +57,6 @@ def match(task: Task, afresh: bool) -> None:
     row.records = records.height
     row.fields = [asdict(field) for field in lay_out(run, sources)]
     results.save_run(row, run, records)
-    if _mark_ready(task, row):
-        fitting.fit_first(task, row, portion(task.progress, 0.78, 1))
 
 
 def _updatable(previous: Run, row: Run) -> matching.Run | None:

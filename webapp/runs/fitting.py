@@ -37,7 +37,6 @@ class Overtaken(Exception):
 @dataclass(frozen=True)
 class Draft:
     fit: Fit
-    edition: int
     plan: lineage.Plan
     questions: pl.DataFrame
 
@@ -80,13 +79,19 @@ def _attempt(task: Task, state: Matching, run: Run, progress: Progress) -> None:
     except Overtaken:
         return
     except FileNotFoundError:
-        if Run.objects.filter(pk=run.pk, files=Run.Files.READY).exists():
+        if _is_current(Matching.of(task.project), state.edition, run):
             raise
         return
     finally:
         if not Fit.objects.filter(run=run, revision=state.revision, folder=folder).exists():
             storage.delete(folder)
     cleanup.delete_old_files(task.project, draft.fit)
+
+
+def _is_current(state: Matching, edition: int, run: Run) -> bool:
+    return (
+        state.edition == edition and Run.objects.filter(pk=run.pk, files=Run.Files.READY).exists()
+    )
 
 
 def _draft(project: Project, state: Matching, row: Run, folder: str, progress: Progress) -> Draft:
@@ -100,12 +105,15 @@ def _draft(project: Project, state: Matching, row: Run, folder: str, progress: P
     progress(0.35, "Forming the entities")
     settings = matching.Settings(threshold=state.threshold, link=state.link)
     outcome = run.resolve(scores, decisions, settings)
-    plan = publishing.plan(project, outcome.clusters.join(records, on="key"))
+    unedited = state.fit if state.fit and state.fit.edition == state.edition else None
+    roster = results.load_roster(unedited) if unedited else publishing.read_roster(project)
+    plan = publishing.plan(project, roster, outcome.clusters.join(records, on="key"))
     pairs = in_order(outcome.pairs).with_columns(pl.col("match").cast(pl.Boolean))
     fit = Fit(
         run=row,
         folder=folder,
         revision=state.revision,
+        edition=state.edition + 1,
         threshold=state.threshold,
         link=outcome.link,
         answers=decisions["label"].count(),
@@ -116,9 +124,9 @@ def _draft(project: Project, state: Matching, row: Run, folder: str, progress: P
         moved=plan.moved,
         conflicts=[list(map(int, c.chain)) for c in outcome.conflicts[:MOST_CONFLICTS]],
     )
-    results.save_fit(fit, scores.model, pairs)
+    results.save_fit(fit, scores.model, pairs, plan.applied_to(roster))
     questions = outcome.questions.with_columns(reasons=explain(run, outcome.questions))
-    return Draft(fit, state.edition, plan, in_order(questions))
+    return Draft(fit, plan, in_order(questions))
 
 
 def _flipped(previous: Fit | None, pairs: pl.DataFrame) -> int:
@@ -131,14 +139,13 @@ def _flipped(previous: Fit | None, pairs: pl.DataFrame) -> int:
 
 def _publish(project: Project, draft: Draft) -> None:
     state, fit = Matching.lock(project), draft.fit
-    intact = Run.objects.filter(pk=fit.run_id, files=Run.Files.READY).exists()
-    if state.edition != draft.edition or not intact:
+    if not _is_current(state, fit.edition - 1, fit.run):
         raise Overtaken
     is_rerun = state.fit is None or state.fit.run_id != fit.run_id
     fit.save()
     publishing.apply(project, draft.plan, Cause.RUN if is_rerun else Cause.REFIT)
     queue.refill(project, draft.questions)
-    state.fit, state.edition = fit, state.edition + 1
+    state.fit, state.edition = fit, fit.edition
     state.save()
     figures = ["answers", "threshold", "link", "matches", "entities", "moved"]
     after = {name: getattr(fit, name) for name in figures}

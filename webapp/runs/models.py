@@ -43,6 +43,7 @@ class Fit(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="fits")
     folder = models.CharField(max_length=200, blank=True)  # blank once its files are deleted
     revision = models.PositiveBigIntegerField()  # of `Matching`, when the answers were read
+    edition = models.PositiveBigIntegerField()  # of `Matching`, once this fit was written
     threshold = models.FloatField()
     link = models.CharField(max_length=20)
     answers = models.PositiveIntegerField()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from webapp import storage
+from webapp.entities.lineage import Roster
 from webapp.projects.models import Project
 from webapp.runs.models import Fit, Matching, Run
 
@@ -38,13 +39,23 @@ def run_records(row: Run) -> pl.DataFrame:
     return pl.read_parquet(storage.local(row.folder) / "records.parquet")
 
 
-def save_fit(fit: Fit, model: "matching.Model", pairs: pl.DataFrame) -> None:
+def save_fit(fit: Fit, model: "matching.Model", pairs: pl.DataFrame, roster: Roster) -> None:
     likely = pl.col("match") | (pl.col("probability") >= LIKELY)
     with storage.writing(fit.folder) as folder:
         folder.mkdir()
         model.save(folder / "model")
         pairs.filter(likely).write_parquet(folder / "likely.parquet", compression="lz4")
         pairs.filter(~likely).write_parquet(folder / "unlikely.parquet", compression="lz4")
+        roster.members.write_parquet(folder / "members.parquet", compression="lz4")
+        roster.entities.write_parquet(folder / "entities.parquet", compression="lz4")
+
+
+def load_roster(fit: Fit) -> Roster:
+    """The entities as the fit left them. This is many times faster than asking the database."""
+    folder = storage.local(fit.folder)
+    return Roster(
+        *(pl.read_parquet(folder / f"{part}.parquet") for part in ("members", "entities"))
+    )
 
 
 def load_model(fit: Fit) -> "matching.Model":

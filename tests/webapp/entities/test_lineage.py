@@ -9,22 +9,20 @@ class World:
     """Entities in memory. `become` takes clusters as strings of one-digit keys."""
 
     def __init__(self, *groups):
-        self.members, self.entities = {}, {}
+        empty = (pl.DataFrame(schema=schema) for schema in (lineage.MEMBERS, lineage.ENTITIES))
+        self.roster = lineage.Roster(*empty)
         self.become(*groups)
 
     def become(self, *groups, doubt=0.0):
         rows = [(int(key), int(min(group)), doubt, 1) for group in groups for key in group]
         plan = lineage.plan(
-            pl.DataFrame(list(self.members.items()), lineage.MEMBERS, orient="row"),
-            pl.DataFrame(list(self.entities.values()), lineage.ENTITIES, orient="row"),
+            self.roster,
             pl.DataFrame(rows, ["key", "cluster", "doubt", "source"], orient="row"),
-            max(self.entities, default=0) + 1,
+            self.roster.entities.height + 1,
         )
-        self.entities |= {row[0]: row for row in plan.entities.select(*lineage.ENTITIES).rows()}
-        self.members |= dict(plan.moves.select("key", "after").rows())
-        self.members = {key: number for key, number in self.members.items() if number}
+        self.roster = plan.applied_to(self.roster)
         self.written = plan.entities.height + plan.moves.height
-        return [self.members[int(group[0])] for group in groups]
+        return [dict(self.roster.members.rows())[int(group[0])] for group in groups]
 
 
 def test_the_larger_part_keeps_the_number():
@@ -61,6 +59,6 @@ def test_through_any_changes_numbers_are_unique_and_untouched_entities_keep_thei
         after = dict(zip(groups.values(), world.become(*groups.values()), strict=True))
         assert len(set(after.values())) == len(after)
         assert all(after[group] == before[group] for group in after.keys() & before.keys())
-        sizes = {number: size for number, size, *_ in world.entities.values() if size}
+        sizes = {number: size for number, size, *_ in world.roster.entities.rows() if size}
         assert sizes == {number: len(group) for group, number in after.items()}
         before = after

@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("folder", models.CharField(blank=True, max_length=200)),
                 ("revision", models.PositiveBigIntegerField()),
+                ("edition", models.PositiveBigIntegerField()),
                 ("threshold", models.FloatField()),
                 ("link", models.CharField(max_length=20)),
                 ("answers", models.PositiveIntegerField()),
