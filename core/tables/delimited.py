@@ -30,15 +30,18 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
     hint = _EXCEL_HINT.match(text)
     if hint:
         text = text[hint.end() :]
-    separator = options.separator_character or (hint[1] if hint else find_separator(text)) or ","
-    sample = first_rows(text, separator, SAMPLE_ROWS + (options.header_row or 0))
+    separator = options.separator_character or (hint[1] if hint else find_separator(text))
+    # In a file of one column, a comma further down must not make the header look like a title.
+    sample = first_rows(text, separator or "\0", SAMPLE_ROWS + (options.header_row or 0))
     header_row, header, notes = split_header(sample, options.header_row)
+    separator = separator or ","
     # "name, city" was typed with a space after each separator, which is no part of the cells.
     spaced = len(header) > 1 and all(re.match(r" \S", name) for name in header[1:])
     if spaced:
         header = [name.strip().strip('"') for name in header]
 
     width = len(header)
+    _check_length(text, header_row, width)
     body = None if spaced else _read_regular(text, separator, header_row, width)
     if body is None:
         dialect = {"delimiter": separator, "skipinitialspace": spaced}
@@ -52,6 +55,12 @@ def read_delimited(text: str, options: ReadOptions) -> Table:
             body = frame_of(_rows(text, first_line, header_row, width, dialect), width)
     layout = Layout("csv", separator=separator, header_row=header_row, notes=notes)
     return Table(with_header(body, header), layout)
+
+
+def _check_length(text: str, header_row: int, width: int) -> None:
+    if text.count("\n") > limits.most_rows(width):
+        unquoted = pl.Series([text]).str.replace_all('"[^"]*"', "x")
+        limits.check_shape(unquoted.str.count_matches(r"[^\n]\n").item() - header_row, width)
 
 
 def _has_plain_quotes(text: str) -> bool:
@@ -76,11 +85,9 @@ def _read_regular(text: str, separator: str, header_row: int, width: int) -> pl.
             separator=separator,
             infer_schema=False,
             truncate_ragged_lines=False,
-            n_rows=limits.most_rows(width) + 3,
         )
     except pl.exceptions.PolarsError:
         return None
-    limits.check_shape(body.height - 2, width)  # the line ends at the end make up to two rows
     return body.fill_null("")
 
 

@@ -41,8 +41,11 @@ def find_header(rows: Sequence[Row]) -> int:
         named = looks_like_names(rows[index])
         set_apart = extents[index + 1 : index + 2] == [0] or rows[index][0].startswith("#")
         if extents[index] >= usual:
-            return index if named else filled[0]
-        if named and extents[index] * 2 > usual and not set_apart:
+            if named or (index and not extents[index - 1]):
+                return index
+            if not set_apart:
+                break
+        elif named and extents[index] * 2 > usual and not set_apart:
             return index
     return filled[0]
 

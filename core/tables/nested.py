@@ -1,8 +1,7 @@
 """JSON and JSON Lines. Nested objects become dotted columns, and lists are joined."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
@@ -10,6 +9,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.tables import limits
+from core.tables.documents import records_in
 from core.tables.headers import distinct_names
 from core.tables.json_values import LIST_OF_OBJECTS, json_values
 from core.tables.layout import Layout, ReadOptions, Table
@@ -27,7 +27,7 @@ def read_json(text: str, options: ReadOptions) -> Table:
     if LIST_OF_OBJECTS.match(text):
         layout = Layout("json")
     elif len(start) == 1 and (options.format != "jsonl" or isinstance(start[0], list)):
-        records, layout = _records_in(start[0], options.sheet)
+        records, layout = records_in(start[0], options.sheet)
         start = records[:2]
     if start and all(isinstance(row, list) for row in start):
         rows = [_row(record) for record in records]
@@ -45,56 +45,32 @@ def _row(value: Any) -> list[str]:
     return [LIST_SEPARATOR.join(_flat(cell).values()) for cell in cells]
 
 
-def _records_in(document: Any, wanted: str | None) -> tuple[list[Any], Layout]:
-    """A document is a list of records, an envelope round such lists, or a single record."""
-    layout = Layout("json")
-    if isinstance(document, list):
-        return document, layout
-    lists = dict(_lists_of_objects(document, "", 0))
-    if not lists:
-        keyed = isinstance(document, tuple) and len(document) > 1
-        if keyed and all(isinstance(value, tuple) for _, value in document):
-            return [(("key", key), *value) for key, value in document], layout
-        return [document], layout
-    name = wanted or max(lists, key=lambda path: len(lists[path]))
-    if name not in lists:
-        raise InputError(f"The JSON has no list named “{name}”. It has: {', '.join(lists)}.")
-    notes = () if wanted else (f"The records were taken from the list “{name}”.",)
-    return lists[name], replace(layout, sheet=name, sheets=tuple(lists), notes=notes)
-
-
-def _lists_of_objects(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
-    if isinstance(value, list) and value and isinstance(value[0], tuple):
-        yield distinct_names([path])[0], value
-    elif isinstance(value, tuple) and depth < limits.NESTING:
-        for key, inner in value:
-            yield from _lists_of_objects(inner, f"{path}.{key}" if path else key, depth + 1)
-
-
 def _flat(record: Any) -> dict[str, str]:
     cells: dict[str, str] = {}
-    _flatten(record if isinstance(record, tuple) else (("text", record),), "", cells, 0)
+    further: dict[str, list[str]] = {}
+
+    def visit(pairs: Iterable[tuple[str, Any]], prefix: str, depth: int) -> None:
+        if depth > limits.NESTING:
+            raise limits.too_deep()
+        for key, value in pairs:
+            path = prefix + key.strip()
+            if not isinstance(value, str):
+                if isinstance(value, tuple):
+                    visit(value, path + ".", depth + 1)
+                    continue
+                if isinstance(value, list):
+                    visit(((key, item) for item in value or [""]), prefix, depth + 1)
+                    continue
+                value = "" if value is None else json.dumps(value)
+            if path in cells:
+                further.setdefault(path, []).append(value)
+            else:
+                cells[path] = value
+
+    visit(record if isinstance(record, tuple) else (("text", record),), "", 0)
+    for path, values in further.items():
+        cells[path] = LIST_SEPARATOR.join(filter(None, (cells[path], *values)))
     return cells
-
-
-def _flatten(pairs: Iterable[tuple[str, Any]], prefix: str, cells: dict, depth: int) -> None:
-    if depth > limits.NESTING:
-        raise limits.too_deep()
-    for key, value in pairs:
-        path = prefix + key.strip()
-        if isinstance(value, str) and path not in cells:
-            cells[path] = value
-        elif isinstance(value, tuple):
-            _flatten(value, path + ".", cells, depth + 1)
-        elif isinstance(value, list):
-            if all(isinstance(item, str) for item in value):
-                value = [LIST_SEPARATOR.join(filter(None, value))]
-            _flatten(((key, item) for item in value), prefix, cells, depth + 1)
-        else:
-            text = "" if value is None else value if isinstance(value, str) else json.dumps(value)
-            cells[path] = LIST_SEPARATOR.join(filter(None, (cells.get(path), text)))
-            if len(cells[path]) > limits.CELL_LENGTH:
-                raise limits.long_cell(path)
 
 
 def _frame(records: Iterable[Any]) -> pl.DataFrame:

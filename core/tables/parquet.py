@@ -27,7 +27,7 @@ def read_parquet(data: bytes) -> Table:
         raise InputError(f"The Parquet file cannot be read: {reason}.") from None
     names = distinct_names(name for name, _ in columns)
     frame = pl.DataFrame(dict(zip(names, (cells for _, cells in columns), strict=True)))
-    return Table(frame, Layout("parquet"))
+    return Table(frame.filter(pl.any_horizontal(False, pl.all() != "")), Layout("parquet"))
 
 
 def _as_text(name: str, cells: pl.Series, depth: int) -> Iterator[tuple[str, pl.Series]]:

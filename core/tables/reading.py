@@ -17,7 +17,6 @@ from core.tables.delimited import read_delimited
 from core.tables.layout import Layout, ReadOptions, Table
 from core.tables.nested import read_json
 from core.tables.parquet import read_parquet
-from core.tables.rows import frame_of
 from core.tables.separators import is_table
 from core.tables.workbooks import read_workbook
 
@@ -124,7 +123,7 @@ def _format(text: str, name: PurePath) -> str:
 
 
 def _read_text(text: str, options: ReadOptions) -> Table:
-    if not text or text.isspace():
+    if not re.search(r"[^\s,;|]", text):
         raise InputError("The file is empty.")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
@@ -133,8 +132,9 @@ def _read_text(text: str, options: ReadOptions) -> Table:
         return read_json(text, options)
     if options.format == "csv" or options.separator:
         return read_delimited(text, options)
-    lines = ([found[0]] for found in re.finditer(r"[^\n]+", text) if not found[0].isspace())
-    return Table(frame_of(lines, 1).rename({"0": "text"}), Layout("text"))
+    whole, line = pl.Series("text", [text]).str, r"[^\n]*\S[^\n]*"
+    limits.check_shape(whole.count_matches(line).item(), 1)
+    return Table(whole.extract_all(line)[0].rename("text").to_frame(), Layout("text"))
 
 
 def _check(frame: pl.DataFrame) -> None:

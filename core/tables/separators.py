@@ -39,7 +39,7 @@ def _fit(rows: list[list[str]]) -> tuple[float, int]:
     # Or the "title" is the real header, and some column holds lists.
     above = "".join(rows[start - 1]) if start else ""
     shared = any(0 < above.count(m) == "".join(rows[start]).count(m) for m in SEPARATORS.values())
-    if titles and share <= 0.5:
+    if titles and (share <= 0.5 or (width == 2 and rows[start][1].startswith(" "))):
         return 0, width
     return (share / 2 if shared and len(rows[start - 1]) == 1 else share), width
 

@@ -72,6 +72,8 @@ def test_every_way_of_saving_gives_the_same_table(read, way):
         (",name\n0,Ann\n", ["column 1", "name"], [("0", "Ann")]),
         ("name,,,\nAnn,1,2,3\n", ["name", "column 2", "column 3", "column 4"], [("Ann", *"123")]),
         ("*,^a$\nx,y\n", ["(*)", "(^a$)"], [("x", "y")]),
+        ("Exported,2024-05-01\n\nid,n\n1,2\n", ["id", "n"], [("1", "2")]),
+        ("Sales,\n,\nid,2024-05-01\n1,2\n", ["id", "2024-05-01"], [("1", "2")]),
         ("a,b\n", ["a", "b"], []),
         ('name\nAnn\n"Lee, Bo"\n', ["name"], [("Ann",), ("Lee, Bo",)]),
         ("tags\nred;blue\ngreen\nred\n", ["tags"], [("red;blue",), ("green",), ("red",)]),
@@ -91,6 +93,11 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(read):
     # The detector finds this more natural as Windows-1252.
     name = "hans-peter krфmer"
     assert read(f"name\n{name}\n").frame["name"].to_list() == [name]
+
+
+@pytest.mark.parametrize("text", ["ann@example.com\nbo@example.com\n", "1,Ann\n2,Bo\n"])
+def test_a_header_that_looks_like_data_is_pointed_out(read, text):
+    assert "looks like data" in read(text).layout.notes[0]
 
 
 def test_overrides(read):
@@ -122,6 +129,7 @@ def test_a_txt_file_is_lines_of_text_unless_it_has_columns(read):
         ('a,"b\n1,2\n', "Line 1 has a quote that is never closed"),
         ('a\tb\n1\t"x\n2\ty\n', "Line 2 has a quote that is never closed"),
         ('a,b\n"1\n1",2\n3,4,5\n', "Line 4 has 3 cells, but the header has 2"),
+        ("name\nLee, Ann\nChan, Bo\n", "Line 2 has 2 cells, but the header has 1"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "is an image"),
         (b"a,b\n1,2\n3,\x00\x004\n", "binary data"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),

@@ -2,7 +2,9 @@ import datetime as dt
 import gzip
 import io
 import json
+import random
 import zipfile
+from contextlib import suppress
 
 import polars as pl
 import pytest
@@ -60,8 +62,15 @@ def test_json_values_stay_as_they_were_written(read):
     assert read(text, "a.jsonl").frame.rows() == [expected]
 
 
-def test_json_may_be_rows_under_a_header_or_records_by_key(read):
+def test_json_may_be_rows_or_columns_or_records_by_key(read):
     assert read('[["a", "b"], [1, null]]', "a.json").frame.to_dicts() == [{"a": "1", "b": ""}]
+    for text in (
+        '{"a": [1, 3], "b": [2, 4]}',
+        '{"a": {"0": 1, "1": 3}, "b": {"0": 2, "1": 4}}',
+        '{"columns": ["a", "b"], "index": [0, 1], "data": [[1, 2], [3, 4]]}',
+        '{"range": "A1:B3", "values": [["a", "b"], [1, 2], [3, 4]]}',
+    ):
+        assert read(text, "a.json").frame.to_dict(as_series=False) == {"a": [*"13"], "b": [*"24"]}
     keyed = read('{"x": {"n": 1}, "y": {"n": 2}}', "a.json")
     assert keyed.frame.rows() == [("x", "1"), ("y", "2")]
 
@@ -136,3 +145,30 @@ def test_packed_files_are_measured_before_they_are_unpacked(read, monkeypatch):
     for content in (gzip.compress(b"a\n" * 1000), archive.getvalue()):
         with pytest.raises(InputError, match="unpacks to more than the limit"):
             read(content)
+
+
+INTACT = {
+    "a.csv": b'Title\n\nid;name\n1;"A ""n""\nn"\n2;B\xc3\xb6\n',
+    "a.json": json.dumps({"data": RECORDS}).encode(),
+    "a.jsonl": "\n".join(map(json.dumps, RECORDS)).encode(),
+    "a.txt": b"one line\nanother\tline\n",
+    "a.gz": gzip.compress(json.dumps(RECORDS).encode(), mtime=0),
+    "a.xlsx": workbook(a={"A1": ["a", "b"], "A2": [1.5, dt.date(2024, 1, 1)]}),
+    "a.parquet": parquet(pl.DataFrame(RECORDS)),
+}
+
+
+@pytest.mark.parametrize("name", INTACT)
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(read, name):
+    dice = random.Random(name)
+    for _ in range(60):
+        data = bytearray(INTACT[name])
+        for _ in range(dice.randint(1, 3)):
+            at = dice.randrange(len(data))
+            data[at : at + dice.randint(0, 2)] = dice.choice(
+                [*b'",;\n[]{}:\0\xff', dice.randrange(256)]
+            ).to_bytes()
+        with suppress(InputError):
+            frame = read(bytes(data), name).frame
+            assert set(frame.dtypes) == {pl.String}
+            assert not frame.null_count().sum_horizontal().item()
