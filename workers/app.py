@@ -34,6 +34,16 @@ def start_pool_process(**signal: Any) -> None:
     from webapp.jobs import presence
 
     presence.start(worker_name())
+    if worker_name().startswith("long@"):
+        warm_up()
+
+
+def warm_up() -> None:
+    """Load the matcher's loops, or compile them after an install, before anyone waits for them."""
+    import matching
+    from core import synthetic
+
+    matching.match(synthetic.people(100, seed=0).frame)
 
 
 @app.task(name=RUN_JOB)

@@ -21,11 +21,12 @@ def new_stack(tmp_path_factory):
     """Makes installations, on PostgreSQL and Redis when the tests are."""
 
     def make(**options):
-        services = {
+        defaults = {
+            "folder": tmp_path_factory.mktemp("stack") / "data",
             "database_url": os.environ.get("DATABASE_URL", ""),
             "redis_url": os.environ.get("REDIS_URL", ""),
         }
-        return Stack(tmp_path_factory.mktemp("stack") / "data", **services | options)
+        return Stack(**defaults | options)
 
     return make
 

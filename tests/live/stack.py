@@ -7,13 +7,16 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cached_property
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import dj_database_url
 import psutil
 import psycopg
+import yaml
 from django.conf import settings
 from django.db import connections
 from django.test import Client, override_settings
@@ -28,7 +31,7 @@ ROOT = Path(__file__).parents[2]
 _redis_databases = itertools.cycle(range(1, 16))
 
 
-def until(condition, timeout=180, pause=0.05):
+def until(condition, timeout=180, pause=0.02):
     """The condition's first true value. The timeout only keeps a failure from hanging."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
@@ -88,13 +91,24 @@ class Stack:
         """Start `serve` or `web`, on the same port as before, and wait until it listens."""
         self.log.touch()
         seen = len(self.log.read_text())
-        self.server = self.spawn(command, "--port", urlsplit(self.url).port or 0, *options)
+        port = urlsplit(self.url).port or 0
+        self.server = self.spawn(command, *options, "--host", "127.0.0.1", "--port", port)
 
         def address():
             assert self.server.poll() is None, self.log.read_text()
             return re.search(r"running at (\S+)/ ", self.log.read_text()[seen:])
 
         self.url = until(address)[1]
+
+    def start_services(self, *names):
+        """Run services of docker-compose.yml as local processes, by their own commands."""
+        services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+        for name in names:
+            _, command, *options = services[name]["command"]
+            if command == "web":
+                self.start(command, *options)
+            else:
+                self.spawn(command, *options)
 
     def stop(self):
         while self.processes:
@@ -151,11 +165,23 @@ class Stack:
         client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
         return client.cookies[settings.SESSION_COOKIE_NAME].value
 
-    def settle(self, project):
-        """Wait for the project's jobs, background training apart, and check that none failed."""
+    @cached_property
+    def cookie(self):
+        return f"{settings.SESSION_COOKIE_NAME}={self.session_of(self.admin)}"
+
+    def get(self, path):
+        """The status and the text of a page, as the admin gets it."""
+        with closing(HTTPConnection(urlsplit(self.url).netloc)) as server:
+            server.request("GET", path, headers={"Cookie": self.cookie})
+            response = server.getresponse()
+            return response.status, response.read().decode()
+
+    def settle(self, project, ignoring=("training",)):
+        """Wait for the project's jobs, but for those on some queues, and check that none failed."""
         jobs = Job.objects.filter(project=project)
-        until(lambda: not jobs.active().exclude(queue="training").exists())
-        assert not list(jobs.filter(state=State.FAILED).values_list("kind", "error"))
+        until(lambda: not jobs.active().exclude(queue__in=ignoring).exists())
+        failures = list(jobs.filter(state=State.FAILED).values_list("kind", "error"))
+        assert not failures, failures
 
 
 def _forget_connection():

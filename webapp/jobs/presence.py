@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -39,7 +40,8 @@ def announce(name: str) -> None:
 def start(name: str) -> None:
     """Take over from a dead process of the same name, and keep announcing this one."""
     orphans = Job.objects.filter(state=State.RUNNING, worker=name)
-    runner.give_back(orphans, "The worker stopped, perhaps for lack of memory.")
+    with suppress(Error):  # the sweeper will find them instead
+        runner.give_back(orphans, "The worker stopped, perhaps for lack of memory.")
     threading.Thread(target=_keep_announcing, args=[name], daemon=True).start()
 
 
