@@ -12,7 +12,7 @@ from webapp.jobs.models import Job, State
 from webapp.projects.models import Role
 from webapp.projects.services import create_project
 
-pytest.register_assert_rewrite("tests.live", "tests.faults.scene")
+pytest.register_assert_rewrite("tests.live")
 pytest_plugins = ["tests.live.fixtures"]
 
 

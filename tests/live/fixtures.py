@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from contextlib import contextmanager
 
 import pytest
 from django.conf import settings
@@ -46,6 +47,22 @@ def stack(shared_stack, django_db_blocker):
         yield shared_stack
         Job.objects.active().update(state=State.CANCELLED)
     print(shared_stack.log.read_text()[seen:])  # pytest shows it if the test failed
+
+
+@pytest.fixture(scope="session")
+def running(new_stack, django_db_blocker):
+    """Starts a further installation, with no neural workers and little patience for silent ones."""
+
+    @contextmanager
+    def start(**options):
+        stack = new_stack(MATCHDESK_JOB_PATIENCE="6", MATCHDESK_LOG_ERROR_TEXT="1", **options)
+        with stack:
+            stack.start_services("web", "quick", "sweeper")
+            with django_db_blocker.unblock(), stack.attached():
+                yield stack
+        print(stack.log.read_text())
+
+    return start
 
 
 @pytest.fixture

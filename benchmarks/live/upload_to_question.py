@@ -1,0 +1,62 @@
+"""A table's whole way through the web app: upload, import, mapping, matching, first question.
+
+python -m benchmarks.live.upload_to_question records.csv
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
+
+import psutil
+
+from benchmarks.live.installation import installation
+from webapp.apikeys.services import create_key
+
+
+def main(table: Path) -> None:
+    with installation() as stack:
+        project = stack.new_project()
+        _, token = create_key(stack.actor, "benchmark")
+
+        def call(path: str, body: Any = None, **headers: str) -> Any:
+            url = f"{stack.url}/api/v1/projects/{project.pk}/{path}"
+            headers = {"Authorization": f"Bearer {token}", "Content-Type": "text/csv"} | headers
+            with build_opener(ProxyHandler({})).open(Request(url, body, headers)) as reply:
+                return json.load(reply)
+
+        started = time.monotonic()
+        call(f"uploads/?name={table.name}&then=match", table.read_bytes())
+        uploaded = moved = time.monotonic()
+        shown, stall, web, whole = None, (0.0, ""), 0, 0
+        while call("matching/")["state"] == "working":
+            now = list(project.jobs.active().values_list("title", "step", "share"))
+            if now != shown:
+                shown, moved = now, time.monotonic()
+            stall = max(stall, (time.monotonic() - moved, str(shown)))
+            web = max(web, _memory([stack.server]))
+            whole = max(whole, _memory([stack.server, *stack.server.children(recursive=True)]))
+            time.sleep(0.5)
+        stack.settle(project)
+        assert call("questions/", b"{}", **{"Content-Type": "application/json"})["results"]
+        total = time.monotonic() - started
+
+        print(f"{'Upload':32}{uploaded - started:7.1f} s")
+        for job in project.jobs.exclude(finished_at=None).order_by("id"):
+            print(f"{job.title:32}{job.seconds:7.1f} s")
+        print(f"{'To the first question':32}{total:7.1f} s")
+        print(f"{'Longest with no visible progress':32}{stall[0]:7.1f} s  {stall[1]}")
+        print(f"{'Web process, at most':32}{web:7,} MB")
+        print(f"{'All processes, at most':32}{whole:7,} MB")
+
+
+def _memory(processes: list[psutil.Process]) -> int:
+    return sum(process.memory_info().rss for process in processes) // 10**6
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", type=Path)
+    main(parser.parse_args().table)
