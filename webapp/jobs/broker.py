@@ -62,6 +62,7 @@ def _filesystem() -> dict[str, Any]:
     folder = str(settings.DATA_DIR / "broker")
     return {
         "broker_url": "filesystem://localhost",
+        "broker_transport": "webapp.jobs.folder_transport:Transport",
         "broker_transport_options": {
             "data_folder_in": folder,
             "data_folder_out": folder,

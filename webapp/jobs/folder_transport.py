@@ -1,0 +1,25 @@
+"""kombu's filesystem transport, mended so that no process can read a half-written file."""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):
+    supports_fanout = False  # its tables of bindings are files too, and we never need them
+
+    def _put(self, queue: str, payload: Any, **options: Any) -> None:
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
+        try:
+            draft.write_text(dumps(payload))
+            draft.rename(f"{draft}.{queue}.msg")
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel
