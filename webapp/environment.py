@@ -1,10 +1,14 @@
 """Where an installation keeps its code, its data and its secret key."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import dj_database_url
 
 from core.errors import InputError
 
@@ -25,6 +29,26 @@ def data_folder() -> Path:
     except OSError as error:
         raise InputError(f"The data folder {folder} cannot be made: {error.strerror}.") from error
     return folder
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    with suppress(ValueError):
+        database = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
+        if database["ENGINE"] == "django.db.backends.postgresql":
+            return dict(database)
+    raise InputError(
+        "DATABASE_URL must look like postgres://user:password@host/name, with any special "
+        "characters in the password percent-encoded. For SQLite, leave it unset."
+    )
+
+
+def public_url() -> str:
+    url = os.environ.get("MATCHDESK_URL", "").strip().rstrip("/").lower()
+    if url and not re.fullmatch(r"https?://[^/?#@\s]+", url):
+        raise InputError(
+            "MATCHDESK_URL must look like https://matchdesk.example.com, with no path."
+        )
+    return url
 
 
 def secret_key(folder: Path) -> str:

@@ -41,6 +41,8 @@ def main() -> None:
 
         print(version("matchdesk"))
         return
+    if arguments[0] == "help":
+        arguments = [arguments[1], "--help"]
 
     from django.conf import settings
     from django.core.management import execute_from_command_line
@@ -49,6 +51,7 @@ def main() -> None:
         # The real settings would create a data folder and load every app.
         settings.configure(INSTALLED_APPS=["webapp.cli"], USE_I18N=False, LOGGING_CONFIG=None)
     else:
+        os.umask(0o077)  # the data folder may have been made by hand, and be open to all
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
     try:
         execute_from_command_line(["matchdesk", arguments[0].replace("-", "_"), *arguments[1:]])

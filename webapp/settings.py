@@ -5,7 +5,6 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 from csp.constants import NONE, SELF
 
 from webapp import environment
@@ -98,14 +97,13 @@ SQLITE = {
         # A deferred transaction that reads and then writes fails at once instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=64000000; "
+        "PRAGMA secure_delete=ON",
     },
 }
 DATABASES: dict[str, Any] = {"default": SQLITE.copy()}
 if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(
-        database_url, conn_max_age=600, conn_health_checks=True
-    )
+    DATABASES["default"] = environment.postgresql(database_url)
 
 STORAGES: dict[str, Any] = {
     "default": {
@@ -157,7 +155,7 @@ AXES_ENABLE_ADMIN = False
 
 # The network
 
-PUBLIC_URL = os.environ.get("MATCHDESK_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if public_host := urlsplit(PUBLIC_URL).hostname:
     ALLOWED_HOSTS.append(public_host)

@@ -77,6 +77,17 @@ def test_the_wrong_data_folder_is_not_taken_for_an_empty_installation(python):
     assert "has not been started" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("MATCHDESK_URL", "matchdesk.example.com"), ("DATABASE_URL", "mysql://ada:hunter2@db/x")],
+)
+def test_a_wrong_setting_is_named(python, name, value):
+    result = python("manage.py", "check", **{name: value})
+
+    assert result.stderr.startswith(f"{name} must look like")
+    assert "hunter2" not in result.stderr
+
+
 def test_the_migrations_match_the_models(python):
     result = python("manage.py", "makemigrations", "--check", "--dry-run", "--skip-checks")
 

@@ -15,8 +15,7 @@ LINK_LIFETIME = timedelta(days=3)
 
 
 def find_link(token: str) -> Link | None:
-    links = Link.objects.filter(digest=digest_of(token), expires_at__gt=timezone.now())
-    return links.exclude(user__is_active=False).first()
+    return Link.objects.filter(digest=digest_of(token), expires_at__gt=timezone.now()).first()
 
 
 @transaction.atomic
@@ -41,8 +40,7 @@ def reset_password(actor: Actor, user: User) -> str:
     """End the user's password and sessions, and give the path at which they choose a new one."""
     if not user.is_active:
         raise InputError(f"{user} is deactivated.")
-    user.set_unusable_password()
-    user.save(update_fields=["password"])
+    _end_password(user)
     audit.record(actor, "user.password_reset", subject=user, after={"username": user.username})
     return _issue_link(user)
 
@@ -79,7 +77,18 @@ def change_user(actor: Actor, user: User, *, is_admin: bool, is_active: bool) ->
     after = {"username": user.username, "site admin": is_admin, "active": is_active}
     user.is_admin, user.is_active = is_admin, is_active
     user.save(update_fields=["is_admin", "is_active"])
+    if not is_active:
+        # For good: reactivating someone must not revive what was on their old laptop.
+        _end_password(user)
+        user.api_keys.filter(revoked_at=None).update(revoked_at=timezone.now())
     audit.record(actor, "user.changed", subject=user, before=before, after=after)
+
+
+def _end_password(user: User) -> None:
+    """Sessions are tied to the password, and end with it."""
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    user.links.all().delete()
 
 
 def _issue_link(user: User | None) -> str:

@@ -31,6 +31,9 @@ class Event(models.Model):
     position = models.BigIntegerField(null=True, unique=True)
     hash = models.CharField(max_length=64, blank=True)
 
+    class Meta:
+        indexes = [models.Index(fields=["project_id", "action"], name="audit_project_actions")]
+
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"
 

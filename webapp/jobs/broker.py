@@ -51,7 +51,11 @@ def backlog(queue: str) -> int:
 def _redis() -> dict[str, Any]:
     return {
         "broker_url": settings.REDIS_URL,
-        "broker_transport_options": {"socket_connect_timeout": 2, "max_retries": 0},
+        "broker_transport_options": {
+            "socket_connect_timeout": 2,
+            "socket_timeout": 5,
+            "max_retries": 0,
+        },
         # A busy worker must not hold a message that an idle one could take.
         "worker_prefetch_multiplier": 1,
         "worker_disable_prefetch": True,

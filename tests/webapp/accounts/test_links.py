@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from core.errors import InputError
 from webapp.accounts import services
-from webapp.accounts.actor import SYSTEM
+from webapp.accounts.actor import SYSTEM, Actor, Interface
 from webapp.accounts.models import Link, User
+from webapp.apikeys.services import authenticate, create_key
 from webapp.audit.models import Event
 
 PASSWORD = "correct horse battery"
@@ -54,11 +55,16 @@ def test_a_link_expires(db):
     assert choose_password(link).status_code == 404
 
 
-def test_a_deactivated_user_cannot_use_their_link(db):
+def test_deactivation_ends_links_sessions_and_keys_for_good(sign_in):
     user, link = services.invite(SYSTEM, "noor")
-    services.change_user(SYSTEM, user, is_admin=False, is_active=False)
+    session, (_, key) = sign_in(user), create_key(Actor(user, Interface.BROWSER), "sync")
+
+    for is_active in (False, True):
+        services.change_user(SYSTEM, user, is_admin=False, is_active=is_active)
 
     assert choose_password(link).status_code == 404
+    assert session.get("/").status_code == 302
+    assert authenticate(key) is None
 
 
 def test_a_username_is_taken_in_any_case(sign_in, admin):

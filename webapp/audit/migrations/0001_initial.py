@@ -53,6 +53,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["project_id", "action"], name="audit_project_actions")
+                ]
+            },
         ),
         migrations.CreateModel(
             name="Mention",

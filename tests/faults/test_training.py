@@ -1,0 +1,35 @@
+from itertools import combinations
+
+from core import synthetic
+from tests.live.scene import Scene
+from tests.live.stack import until
+from webapp import storage
+from webapp.jobs.models import State
+from webapp.review.services import decide
+
+ROWS = 200
+
+
+def test_a_worker_killed_in_mid_training(running):
+    with running(MATCHDESK_MATCHER_TOKENS="2500") as stack:
+        stack.spawn("worker", "training")
+        scene = Scene(stack, rows=ROWS)
+        unanswered = 2 * len(scene.answers)
+        people = zip(sorted(scene.entities()), synthetic.people(ROWS, 1).entity, strict=True)
+        pairs = list(combinations(list(people)[unanswered:], 2))
+        same = [(a, b, "match") for (a, one), (b, other) in pairs if one == other]
+        apart = [(a, b, "not-match") for (a, one), (b, other) in pairs if one != other]
+        decide(stack.actor, scene.project, same[:30] + apart[::300][:32])
+        job = until(scene.project.jobs.filter(kind="training.train").first)
+        checkpoints = f"{storage.project_folder(scene.project.pk)}/checkpoints"
+        until(lambda: any(storage.names_under(checkpoints)), timeout=900)  # models may download
+
+        for process in scene.worker_of(job):
+            process.kill()
+
+        scene.assert_readable()
+        until(lambda: job.refresh_from_db() or not job.active, timeout=900)
+        assert (job.state, job.attempt) == (State.DONE, 2)
+        assert scene.project.matcher_versions.count() == 1
+        assert scene.project.decisions.filter(standing=True).count() == len(scene.answers) + 62
+        assert not any(storage.names_under(checkpoints))
