@@ -4,14 +4,14 @@ from core import synthetic
 from tests.live.scene import Scene
 from tests.live.stack import until
 from webapp import storage
-from webapp.jobs.models import State
+from webapp.jobs.models import Job, State
 from webapp.review.services import decide
 
 ROWS = 200
 
 
 def test_a_worker_killed_in_mid_training(running):
-    with running(MATCHDESK_MATCHER_TOKENS="2500") as stack:
+    with running(MATCHDESK_MATCHER_TOKENS="20000") as stack:
         stack.spawn("worker", "training")
         scene = Scene(stack, rows=ROWS)
         unanswered = 2 * len(scene.answers)
@@ -22,13 +22,15 @@ def test_a_worker_killed_in_mid_training(running):
         decide(stack.actor, scene.project, same[:30] + apart[::300][:32])
         job = until(scene.project.jobs.filter(kind="training.train").first)
         checkpoints = f"{storage.project_folder(scene.project.pk)}/checkpoints"
-        until(lambda: any(storage.names_under(checkpoints)), timeout=900)  # models may download
+        unfinished = Job.objects.filter(pk=job.pk).active()
+        until(lambda: any(storage.names_under(checkpoints)) or not unfinished.exists(), timeout=900)
 
         for process in scene.worker_of(job):
             process.kill()
 
         scene.assert_readable()
-        until(lambda: job.refresh_from_db() or not job.active, timeout=900)
+        until(lambda: not unfinished.exists(), timeout=900)
+        job.refresh_from_db()
         assert (job.state, job.attempt) == (State.DONE, 2)
         assert scene.project.matcher_versions.count() == 1
         assert scene.project.decisions.filter(standing=True).count() == len(scene.answers) + 62

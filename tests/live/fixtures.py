@@ -23,6 +23,8 @@ def new_stack(tmp_path_factory):
 
     def make(**options):
         defaults = {
+            "MATCHDESK_LOG_ERROR_TEXT": "1",
+            "MATCHDESK_MAPPER_MODEL": "google/flan-t5-small",
             "folder": tmp_path_factory.mktemp("stack") / "data",
             "database_url": os.environ.get("DATABASE_URL", ""),
             "redis_url": os.environ.get("REDIS_URL", ""),
@@ -34,7 +36,7 @@ def new_stack(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared_stack(new_stack):
-    with new_stack(MATCHDESK_LOG_ERROR_TEXT="1") as stack:
+    with new_stack() as stack:
         stack.start()
         yield stack
 
@@ -55,7 +57,7 @@ def running(new_stack, django_db_blocker):
 
     @contextmanager
     def start(**options):
-        stack = new_stack(MATCHDESK_JOB_PATIENCE="6", MATCHDESK_LOG_ERROR_TEXT="1", **options)
+        stack = new_stack(MATCHDESK_JOB_PATIENCE="6", **options)
         with stack:
             stack.start_services("web", "quick", "sweeper")
             with django_db_blocker.unblock(), stack.attached():
