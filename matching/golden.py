@@ -4,7 +4,7 @@
 for each field. Whatever the rule, a real value beats a placeholder, which beats a blank.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
@@ -14,6 +14,7 @@ import polars as pl
 from core.values import is_placeholder
 
 LABELS = ("entity_id", "source")
+_CELLS_A_QUERY = 100_000
 
 
 class Strategy(StrEnum):
@@ -47,12 +48,14 @@ def chosen_rows(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES)
     chosen = rows.unique("entity_id", keep="first", maintain_order=True)
     has_rivals = contested.gather(chosen["row"]).arg_true()
     rival_rows = rows["row"].filter(contested)
-    return chosen.select("entity_id").with_columns(
-        chosen["row"]
-        .clone()
-        .scatter(has_rivals, _winners(rivals, rival_rows, field, rules.get(field, Rule())))
-        .alias(field)
-        for field in _fields(values)
+    origins = {}
+    for rule, fields in _batches(_fields(values), rules, rivals.height):
+        winners = _winners(rivals, rival_rows, fields, rule)
+        for place, field in enumerate(fields):
+            own = winners.slice(place * len(has_rivals), len(has_rivals))
+            origins[field] = chosen["row"].clone().scatter(has_rivals, own)
+    return pl.DataFrame(
+        {"entity_id": chosen["entity_id"]} | {f: origins[f] for f in _fields(values)}
     )
 
 
@@ -65,12 +68,30 @@ def _cells(frame: pl.DataFrame, field: str) -> pl.Series:
     return frame[field].alias("cells")
 
 
-def _winners(rivals: pl.DataFrame, rows: pl.Series, field: str, rule: Rule) -> pl.Series:
+def _batches(
+    fields: list[str], rules: Mapping[str, Rule], rows: int
+) -> Iterator[tuple[Rule, list[str]]]:
+    """Fields to decide in one query: a small table pays for each query, a large one in memory."""
+    size = 1 + _CELLS_A_QUERY // max(rows, 1)
+    for rule in {rules.get(field, Rule()) for field in fields}:
+        alike = [field for field in fields if rules.get(field, Rule()) == rule]
+        for start in range(0, len(alike), size):
+            yield rule, alike[start : start + size]
+
+
+def _winners(rivals: pl.DataFrame, rows: pl.Series, fields: list[str], rule: Rule) -> pl.Series:
+    """The winning row of each entity for the first field, then for the second, and so on."""
+    labels = rivals.lazy().select(*LABELS, row=rows)
     return (
-        rivals.select(*LABELS, value=_cells(rivals, field).str.strip_chars(), row=rows)
+        pl.concat(
+            labels.with_columns(field=place, value=_cells(rivals, field))
+            for place, field in enumerate(fields)
+        )
+        .with_columns(pl.col("value").str.strip_chars())
         .with_columns(merit=_merit(rule))
-        .group_by("entity_id", maintain_order=True)
+        .group_by("field", "entity_id", maintain_order=True)
         .agg(pl.col("row").get(pl.col("merit").arg_max()))
+        .collect()
         .get_column("row")
     )
 
@@ -90,7 +111,7 @@ def _merit(rule: Rule) -> pl.Expr:
         (value != "", 1),
         (~is_placeholder(value), 1),
         (preference, 30),
-        (pl.len().over("entity_id", lower), 16),
+        (pl.len().over("field", "entity_id", lower), 16),
         (length, 13),
         (value != value.str.to_uppercase(), 1),  # "ada" over "ADA"
         (value != lower, 1),  # "Ada" over "ada"

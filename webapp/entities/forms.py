@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from webapp.entities.models import Cause
 from webapp.tables.models import Source
 from webapp.ui.forms import FilterForm, id_field, search_field
 
@@ -33,6 +34,10 @@ class EntityFilters(FilterForm):
         self.fields["source"].choices = choices  # type: ignore[attr-defined]
         if len(only) < 2:
             del self.fields["source"]
+
+
+class ChangeFilters(FilterForm):
+    cause = forms.ChoiceField(label="Cause", choices=[("", "Any cause"), *Cause.choices])
 
 
 class MoveFilters(FilterForm):

@@ -8,6 +8,8 @@ from django.urls import reverse
 from webapp.projects.models import Project
 from webapp.tables.models import Record, Source
 
+SOME_DOUBT, HIGH_DOUBT = 20, 50
+
 # Rows that are written in bulk do without foreign key checks and spare indexes.
 _BULK = {"db_constraint": False, "db_index": False}
 
@@ -43,6 +45,10 @@ class Entity(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("entities:detail", args=[self.project_id, self.number])
+
+    @property
+    def doubt_level(self) -> str:
+        return "High" if self.doubt >= HIGH_DOUBT else "Some" if self.doubt >= SOME_DOUBT else "Low"
 
 
 class Member(models.Model):

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 import polars as pl
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from webapp.entities.models import Entity, Member
+from webapp.entities.models import SOME_DOUBT, Entity, Member
 from webapp.projects.models import Project
 from webapp.runs.layout import Layout, Row
 from webapp.tables.bulk import select_frame
+
+DOUBTFUL_FIRST = ("-doubt", "-size", "number")
 
 
 def living(project: Project) -> QuerySet[Entity]:
@@ -22,6 +24,15 @@ def resolve(project: Project, number: int) -> Entity | None:
     if entity and entity.home not in (None, number):
         return project.entities.filter(number=entity.home).first()
     return entity
+
+
+def next_doubtful(entity: Entity) -> Entity | None:
+    """The one after it in order of doubt or, once it is settled, the first."""
+    doubtful = Entity.objects.filter(project=entity.project_id, doubt__gte=SOME_DOUBT)
+    if entity.doubt >= SOME_DOUBT:
+        tied = Q(size__lt=entity.size) | Q(size=entity.size, number__gt=entity.number)
+        doubtful = doubtful.filter(Q(doubt__lt=entity.doubt) | tied, doubt__lte=entity.doubt)
+    return doubtful.order_by(*DOUBTFUL_FIRST).first()
 
 
 def members(project: Project, numbers: Collection[int]) -> QuerySet[Member]:

@@ -2,12 +2,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from webapp.entities import selectors
+from webapp.entities.models import HIGH_DOUBT, Cause
 from webapp.jobs.models import State
 from webapp.overview.steps import Status
 from webapp.projects.access import project_view
 from webapp.projects.models import Project
-
-DOUBTFUL_FROM = 50
 
 
 @project_view()
@@ -24,8 +23,8 @@ def home(request: HttpRequest, project: Project) -> HttpResponse:
         context |= {
             "entities": living.count(),
             "merged": living.filter(size__gt=1).count(),
-            "doubtful": living.filter(doubt__gte=DOUBTFUL_FROM).count(),
+            "doubtful": living.filter(doubt__gte=HIGH_DOUBT).count(),
             "answers": project.decisions.filter(standing=True).count(),
-            "changes": project.changes.select_related("user")[:6],
+            "changes": project.changes.exclude(cause=Cause.REFIT).select_related("user")[:6],
         }
     return render(request, "overview/home.html", context)

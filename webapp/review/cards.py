@@ -16,6 +16,7 @@ from webapp.runs.layout import Layout, Row
 
 _LONG = 600  # characters, from which a value scrolls in its cell
 _MOST_REASONS = 7
+_SLIGHTEST_REASON = 0.3  # log odds
 
 
 @dataclass(frozen=True)
@@ -134,4 +135,5 @@ def _reasons(layout: Layout, stored: str) -> list[dict[str, Any]]:
     return [
         reason | {"field": labels.get(reason["field"], reason["field"])}
         for reason in json.loads(stored)[:_MOST_REASONS]
+        if abs(reason["weight"]) >= _SLIGHTEST_REASON
     ]

@@ -22,6 +22,17 @@ def test_doubtful_entities_come_first_and_filters_narrow_the_list(matched, get):
     assert min(entity.size for entity in listed(get(size="2", order="id"))) == 2
 
 
+def test_next_in_doubt_follows_the_order_of_the_list(matched, project, get):
+    project.entities.update(doubt=0)
+    for doubt, numbers in [(80, [3, 5, 9]), (30, [2, 4])]:
+        project.entities.filter(number__in=numbers).update(doubt=doubt)
+    order = listed(get())[:5]
+    walk = [
+        get(f"{number}/").context["next_doubtful"] for number in [1, *(e.number for e in order)]
+    ]
+    assert walk == [*order, None]
+
+
 def test_search_finds_values_and_old_ids(matched, actor, project, get):
     keys = sorted(matched.homes)
     assert [entity.number for entity in listed(get(q="c0007"))] == [matched.homes[keys[7]]]

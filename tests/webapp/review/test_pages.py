@@ -29,6 +29,12 @@ def test_an_answer_brings_the_next_card(matched, client, project):
     assert "likely to match" in cards
 
 
+def test_a_mere_row_id_is_not_shown_as_a_difference(matched, client, project):
+    left, right = project.questions.first().pair
+    lines = client.get(url(project, f"pairs/{left}-{right}/")).context["card"].lines
+    assert (lines[0].label, lines[0].state) == ("id", "ignored")
+
+
 def test_values_and_comments_stay_text(matched, actor, client, project):
     left, right = project.questions.first().pair
     Record.objects.filter(pk=left).update(cells='["<img>", "<img>", "<img> x"]')

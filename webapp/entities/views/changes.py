@@ -2,7 +2,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from webapp.entities.forms import MoveFilters
+from webapp.entities.forms import ChangeFilters, MoveFilters
 from webapp.projects.models import Project
 from webapp.runs.access import result_view
 from webapp.runs.layout import Layout
@@ -20,8 +20,11 @@ _KINDS = {
 
 @result_view()
 def changes(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
-    page = page_of(request, project.changes.select_related("user"))
-    return render(request, "entities/changes.html", {"page": page})
+    filters, found = ChangeFilters(request.GET), project.changes.select_related("user")
+    if cause := filters.chosen("cause"):
+        found = found.filter(cause=cause)
+    page = page_of(request, found)
+    return render(request, "entities/changes.html", {"filters": filters, "page": page})
 
 
 @result_view()

@@ -40,7 +40,11 @@ def entity(request: HttpRequest, project: Project, fit: Fit, number: int) -> Htt
         return redirect(found)
     layout = Layout(fit.run)
     rows = selectors.member_rows(project, layout, [number])[number]
-    context = {"entity": found, "history": _history(project, layout, number)}
+    context = {
+        "entity": found,
+        "next_doubtful": selectors.next_doubtful(found),
+        "history": _history(project, layout, number),
+    }
     if rows:
         context |= _members(request, project, fit, layout, found, rows)
     return render(request, "entities/detail.html", context)

@@ -12,7 +12,7 @@ from webapp.runs.models import Fit
 from webapp.runs.search import MOST_FOUND, keys_matching
 from webapp.ui.paging import page_of
 
-_ORDERS = {None: ["-doubt", "-size", "number"], "size": ["-size", "number"], "id": ["number"]}
+_ORDERS = {None: selectors.DOUBTFUL_FIRST, "size": ("-size", "number"), "id": ("number",)}
 
 
 @result_view()
