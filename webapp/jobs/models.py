@@ -44,6 +44,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=20, choices=Queue)
     lock = models.CharField(max_length=80, blank=True)
     routine = models.BooleanField(default=False)
+    cancellable = models.BooleanField(default=True)
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     # Rises with each claim. A worker that holds an earlier number can no longer write.

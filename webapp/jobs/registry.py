@@ -17,22 +17,30 @@ class Handler:
     queue: Queue
     lock: str
     routine: bool
+    cancellable: bool
 
 
 _handlers: dict[str, Handler] = {}
 
 
 def handler(
-    kind: str, *, title: str, queue: str = Queue.QUICK, lock: str = "", routine: bool = False
+    kind: str,
+    *,
+    title: str,
+    queue: str = Queue.QUICK,
+    lock: str = "",
+    routine: bool = False,
+    cancellable: bool = True,
 ) -> Callable[[Function], Function]:
     """Declare `function(task, **arguments)`. It is run again if its worker is lost.
 
     A project's jobs that name the same lock run one at a time. A routine job, such as a refit,
-    is not listed once it is done, and its row is removed a day later.
+    is not listed once it is done, and its row is removed a day later. An erasure is not
+    cancellable, as stopping half way would leave values that nobody can see or erase.
     """
 
     def register(function: Function) -> Function:
-        _handlers[kind] = Handler(function, title, Queue(queue), lock, routine)
+        _handlers[kind] = Handler(function, title, Queue(queue), lock, routine, cancellable)
         return function
 
     return register

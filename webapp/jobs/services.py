@@ -37,6 +37,7 @@ def enqueue(
         **request,
         title=handler.title,
         routine=handler.routine,
+        cancellable=handler.cancellable,
         user=actor.user,
         interface=actor.interface,
         queue=Queue(queue or handler.queue),
@@ -49,6 +50,8 @@ def enqueue(
 @transaction.atomic
 def cancel(actor: Actor, job: Job) -> None:
     """From here on the job can write nothing. Its worker stops at its next progress report."""
+    if not job.cancellable:
+        raise InputError(f"“{job}” cannot be cancelled.")
     jobs = Job.objects.filter(pk=job.pk).active()
     if jobs.update(state=State.CANCELLED, finished_at=timezone.now()):
         audit.record(

@@ -5,7 +5,7 @@ from webapp.jobs.task import Task
 from webapp.projects.models import Project
 
 
-@handler("projects.erase", title="Erasing a project", queue="long")
+@handler("projects.erase", title="Erasing a project", queue="long", cancellable=False)
 def erase(task: Task, project_id: int) -> None:
     task.progress(0.1, "Deleting files")
     storage.delete(storage.project_folder(project_id))

@@ -33,7 +33,7 @@ def rename_project(actor: Actor, project: Project, name: str) -> None:
 def erase_project(actor: Actor, project: Project) -> Job:
     """Close the project at once, and have a worker remove all of it but its audit rows."""
     Project.objects.filter(pk=project.pk).update(erasing=True)
-    for job in project.jobs.active():
+    for job in project.jobs.active().filter(cancellable=True):
         cancel(actor, job)
     audit.record(actor, "project.closed", project=project, subject=project)
     return enqueue(actor, "projects.erase", None, {"project_id": project.pk})

@@ -13,7 +13,7 @@ from webapp.jobs.models import Job, State
 from webapp.jobs.registry import handler
 from webapp.jobs.services import cancel, enqueue, retry
 from webapp.projects.models import Project
-from webapp.projects.services import create_project
+from webapp.projects.services import create_project, erase_project
 
 ERRORS = {
     "input": InputError("The file has no rows."),
@@ -110,6 +110,11 @@ def test_a_cancelled_job_writes_nothing_and_can_be_tried_again(job, run_jobs):
     assert outcome(job) == (State.DONE, "Customers!")
     with pytest.raises(InputError):
         retry(SYSTEM, job)
+
+
+def test_an_erasure_cannot_be_stopped_half_way(project):
+    with pytest.raises(InputError, match="cannot be cancelled"):
+        cancel(SYSTEM, erase_project(SYSTEM, project))
 
 
 def test_a_lock_orders_one_projects_jobs_and_not_anothers(project, job, sent):

@@ -78,6 +78,7 @@ class Migration(migrations.Migration):
                 ),
                 ("lock", models.CharField(blank=True, max_length=80)),
                 ("routine", models.BooleanField(default=False)),
+                ("cancellable", models.BooleanField(default=True)),
                 (
                     "state",
                     models.CharField(
