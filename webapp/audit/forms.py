@@ -6,9 +6,12 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from webapp.accounts.actor import Interface
 from webapp.accounts.models import User
 from webapp.audit.models import Event, Mention
 from webapp.projects.models import Project
+
+NOT_SYSTEM = "people"
 
 
 def _day(label: str) -> forms.DateField:
@@ -25,9 +28,13 @@ def _start_of(day: date) -> datetime:
 
 
 class Filters(forms.Form):
-    person = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
+    person = forms.ModelChoiceField(User.objects.all(), required=False, empty_label="Anyone")
     project = forms.TypedChoiceField(coerce=int, required=False)
     action = forms.ChoiceField(required=False)
+    through = forms.ChoiceField(
+        choices=[("", "Any way"), (NOT_SYSTEM, "All but System"), *Interface.choices],
+        required=False,
+    )
     since = _day("From")
     until = _day("To")
     about = forms.CharField(
@@ -40,7 +47,6 @@ class Filters(forms.Form):
         fields: dict[str, Any] = self.fields
         actions = self.scope.order_by("action").values_list("action", flat=True).distinct()
         fields["action"].choices = [("", "Anything"), *((name, name) for name in actions)]
-        fields["person"].queryset = User.objects.all()
         if project:
             del fields["project"]
         else:
@@ -62,6 +68,10 @@ class Filters(forms.Form):
             "at__lt": until and _start_of(until + timedelta(days=1)),
         }
         events = self.scope.filter(**{name: value for name, value in conditions.items() if value})
+        if chosen["through"] == NOT_SYSTEM:
+            events = events.exclude(interface=Interface.SYSTEM)
+        elif chosen["through"]:
+            events = events.filter(interface=chosen["through"])
         if about:
             events = events.filter(
                 pk__in=Mention.objects.filter(reference__in=about).values("event")

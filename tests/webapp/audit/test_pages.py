@@ -40,6 +40,7 @@ def test_filters(sign_in, admin, steward, project, url):
 
     today = timezone.localdate()
     assert found(person=steward.pk) == ["decision.made", "setting.changed"]
+    assert found(through="people") == found(through="browser") == found(person=steward.pk)
     assert found(action="project.created") == ["project.created"] * 2
     assert found(action="project.created", project=project.pk) == ["project.created"]
     assert found(about="entity:7 record:1 record:2") == ["entity.split", "decision.made"]
