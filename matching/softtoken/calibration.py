@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
+from scipy.special import logit
 
 
 def log_loss(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -36,5 +37,9 @@ class Calibration(NamedTuple):
 
 def f1_alone(held_out: pl.DataFrame, judged: pl.DataFrame) -> float:
     """Of the matcher on `judged`, calibrated on `held_out`. Both have `logit` and `label`."""
-    calibration = Calibration.fit(held_out["logit"].to_numpy(), held_out["label"].to_numpy())
-    return f1(calibration.apply(judged["logit"].to_numpy()), judged["label"].to_numpy())
+    logits, labels = held_out["logit"].to_numpy(), held_out["label"].to_numpy()
+    calibration = Calibration.fit(logits, labels)
+    # For calibrated probabilities, F1 is highest at a threshold of half the best F1.
+    best = max(f1(logits - cut, labels) for cut in logits)
+    margins = calibration.apply(judged["logit"].to_numpy()) - logit(best / 2)
+    return f1(margins, judged["label"].to_numpy())
