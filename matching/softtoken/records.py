@@ -9,7 +9,8 @@ import polars as pl
 
 from matching.sources import Source
 
-WORD = re.compile(r"\w+(?:[-./']\w+)*")
+# Of bounded length, so that text without spaces can be shortened too.
+WORD = re.compile(r"\w(?:[-./']?\w){0,23}")
 RARITY_SAMPLE = 20_000  # rows a source; words that such a sample lacks are rare in any case
 
 Additions = Mapping[str, str | None]  # an LLM's attributes; None where it had nothing to say

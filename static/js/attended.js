@@ -2,7 +2,7 @@
 
 (() => {
   const SETTING = "show-attended";
-  const WORD = /[\p{L}\p{N}_]+(?:[-./'][\p{L}\p{N}_]+)*/gu;
+  const WORD = /[\p{L}\p{N}_](?:[-./']?[\p{L}\p{N}_]){0,23}/gu; // as the matcher splits words
 
   /** A range for each of the words in a cell, where marked letters may split a word into nodes. */
   function* rangesIn(cell, words) {

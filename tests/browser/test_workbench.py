@@ -112,6 +112,7 @@ def test_pages_are_accessible_fit_the_window_and_load_nothing_from_elsewhere(
     places += ["review/answers/", "review/disagreements/", "review/team/", "entities/?size=5"]
     places += [f"entities/{large.number}/", f"entities/{small}/", "entities/rules/"]
     places += [f"entities/changes/{project.changes.first().pk}/"]
+    places += ["quality/", "models/", "models/templates/", "models/llm/"]
 
     faults, requested = [], []
     for scheme, viewport in [("light", LAPTOP), ("dark", TABLET)]:

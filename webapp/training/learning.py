@@ -21,7 +21,8 @@ from webapp.jobs.task import Task
 from webapp.projects.models import Project
 from webapp.training import workspace
 from webapp.training.models import Training, Version, Wording
-from webapp.training.services import use_version
+from webapp.training.selectors import current_run
+from webapp.training.services import UNMATCHED, use_version
 
 VERSIONS_KEPT = 5
 
@@ -47,8 +48,12 @@ class StoredCheckpoints:
 
 def train(task: Task) -> None:
     project = task.project
-    if (run := workspace.current_run(task)) is None:
-        raise InputError("The tables have changed since they were matched. Match them first.")
+    if (run := current_run(project)) is None:
+        with task.writing():
+            Training.objects.filter(project=project).update(
+                trained_on=0
+            )  # the next run tries again
+        raise InputError(UNMATCHED)
     cascade = workspace.open_cascade(task, run)
     if reason := shortfall(cascade.answers):
         raise InputError(reason)

@@ -1,6 +1,7 @@
 from django.db import models
 
 from webapp.projects.models import Project
+from webapp.runs.models import Matching
 from webapp.tables.models import Record, Source
 
 
@@ -62,6 +63,7 @@ class Training(models.Model):
 
     @classmethod
     def lock(cls, project: Project) -> "Training":
+        Matching.lock(project)  # refits take both, and in this order
         return cls.objects.select_for_update().get_or_create(project=project)[0]
 
 

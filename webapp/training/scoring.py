@@ -17,6 +17,7 @@ from webapp.review.labels import in_order
 from webapp.runs.models import Run
 from webapp.training import workspace
 from webapp.training.models import Attention, Training, Version
+from webapp.training.selectors import current_run
 from webapp.training.services import replace_opinions
 
 PAIRS_WITH_WORDS = 1000  # the most doubtful, which are those that stewards are asked
@@ -24,7 +25,7 @@ PAIRS_WITH_WORDS = 1000  # the most doubtful, which are those that stewards are 
 
 def score(task: Task) -> None:
     project = task.project
-    version, run = Training.of(project).version, workspace.current_run(task)
+    version, run = Training.of(project).version, current_run(project)
     if version is None or run is None:
         return
     cascade, matcher = workspace.open_cascade(task, run), workspace.load_matcher(version)

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from core.errors import InputError
-from matching.softtoken.lessons import shortfall
+from matching.softtoken.lessons import FEWEST_LABELS, shortfall
 from matching.softtoken.templates import check_template
 from webapp import storage
 from webapp.accounts.actor import SYSTEM, Actor
@@ -14,14 +14,15 @@ from webapp.projects.models import Project
 from webapp.review.labels import labels
 from webapp.runs.chunks import chunks
 from webapp.runs.models import Fit
-from webapp.runs.results import current_fit
 from webapp.runs.services import request_refit
 from webapp.tables.models import Source
 from webapp.training.models import Training, Version, Wording
+from webapp.training.selectors import current_run
 
 RETRAIN_GROWTH = 1.5  # a few more answers change the matcher too little to be worth minutes
 RESCORE_ANSWERS = 50
 STORED = "matchers", "opinions", "checkpoints"
+UNMATCHED = "There is no result for the tables as they are now. Match the tables first."
 
 
 def active_jobs(project: Project) -> JobQuerySet:
@@ -30,12 +31,12 @@ def active_jobs(project: Project) -> JobQuerySet:
 
 @transaction.atomic
 def start_training(actor: Actor, project: Project) -> Job:
-    if (fit := current_fit(project)) is None:
-        raise InputError("There is nothing to train on yet. Match the tables first.")
-    if reason := shortfall(labels(project)):
+    if current_run(project) is None:
+        raise InputError(UNMATCHED)
+    if reason := shortfall(answers := labels(project)):
         raise InputError(reason)
     training = Training.lock(project)
-    training.trained_on = fit.answers
+    training.trained_on = answers["label"].count()
     training.save()
     job = enqueue(actor, "training.train", project, merge=True)
     audit.record(actor, "matcher.training_started", project=project, subject=job)
@@ -45,12 +46,20 @@ def start_training(actor: Actor, project: Project) -> Job:
 def keep_up(project: Project, fit: Fit) -> None:
     """After each refit: train when the answers have grown, and score what has become doubtful."""
     training = Training.of(project)
-    busy = set(active_jobs(project).values_list("kind", flat=True))
-    is_due = training.automatic and fit.answers > training.trained_on * RETRAIN_GROWTH
-    if is_due and "training.train" not in busy and not shortfall(labels(project)):
+    has_grown = fit.answers >= max(FEWEST_LABELS, training.trained_on * RETRAIN_GROWTH)
+    is_untrained = training.automatic and has_grown
+    is_unscored = training.version is not None and (
+        training.scored_run != fit.run_id or fit.answers >= training.scored_on + RESCORE_ANSWERS
+    )
+    if not (is_untrained or is_unscored) or current_run(project) is None:
+        return
+    is_training = active_jobs(project).filter(kind="training.train").exists()
+    if is_untrained and not is_training and not shortfall(labels(project)):
         start_training(SYSTEM, project)
-    has_learned = fit.answers >= training.scored_on + RESCORE_ANSWERS and not busy
-    if training.version and (training.scored_run != fit.run_id or has_learned):
+    if is_unscored:
+        # Noted before the job runs, so that one that fails is not sent again after each answer.
+        progress = {"scored_run": fit.run_id, "scored_on": fit.answers}
+        Training.objects.filter(project=project).update(**progress)
         enqueue(SYSTEM, "training.score", project, merge=True)
 
 

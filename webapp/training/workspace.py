@@ -20,14 +20,6 @@ from webapp.training.ledger import ProjectLedger
 from webapp.training.models import Addition, Version
 
 
-def current_run(task: Task) -> Run | None:
-    """None while the tables are ahead of it. The fit of the next run asks for the work again."""
-    fit, tables = results.current_fit(task.project), inputs.tables(task.project)
-    if fit is None or fit.run.files != Run.Files.READY:
-        return None
-    return fit.run if fit.run.inputs["versions"] == [table.version for table in tables] else None
-
-
 def open_cascade(task: Task, row: Run) -> Cascade:
     project = task.project
     task.progress(0, "Reading the records")
