@@ -50,9 +50,8 @@ def train(task: Task) -> None:
     project = task.project
     if (run := current_run(project)) is None:
         with task.writing():
-            Training.objects.filter(project=project).update(
-                trained_on=0
-            )  # the next run tries again
+            # So that the next run's first fit asks again.
+            Training.objects.filter(project=project).update(trained_on=0)
         raise InputError(UNMATCHED)
     cascade = workspace.open_cascade(task, run)
     if reason := shortfall(cascade.answers):

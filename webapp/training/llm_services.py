@@ -22,6 +22,8 @@ LONGEST_ATTRIBUTE = 60
 @transaction.atomic
 def set_limits(actor: Actor, project: Project, budget: int, threshold: float) -> None:
     training = Training.lock(project)
+    if budget > training.budget:
+        _require_site_admin(actor, "raise the budget")
     before = {"budget": training.budget, "threshold": training.threshold}
     after = {"budget": budget, "threshold": threshold}
     if after != before:
@@ -54,6 +56,7 @@ def set_questions(actor: Actor, source: Source, **choices: Sequence[str]) -> Non
 @transaction.atomic
 def turn_on(actor: Actor, project: Project, seen: str) -> None:
     """`seen` is the `consent.terms` of the preview that the admin had before them."""
+    _require_site_admin(actor, "turn the LLM on")
     training, policy = Training.lock(project), consent.proposed_policy(project)
     if (server := Server.from_environment()) is None:
         raise InputError("No LLM is configured on this installation.")
@@ -86,3 +89,9 @@ def ask_llm(actor: Actor, source: Source, kind: str) -> Job:
     job = enqueue(actor, kind, source.project, {"source": source.pk}, merge=True)
     audit.record(actor, "llm.asked", project=source.project, subject=source, after={"kind": kind})
     return job
+
+
+def _require_site_admin(actor: Actor, action: str) -> None:
+    """Anyone can create a project and be its admin, but the key is the installation's."""
+    if actor.user and not actor.user.is_admin:
+        raise InputError(f"Only a site admin can {action}, since this installation pays for it.")

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from core.errors import InputError
+from matching.augment.server import Server
 from tests.live.llm import KEY, completion
 from webapp.accounts.actor import Actor, Interface
 from webapp.audit.models import Event
@@ -14,13 +15,13 @@ from webapp.training.models import Training, Wording
 
 
 @pytest.fixture
-def owner(project_admin):
-    return Actor(project_admin, Interface.BROWSER)
+def owner(admin):
+    return Actor(admin, Interface.BROWSER)
 
 
 @pytest.fixture
-def page(project, project_admin, sign_in):
-    client = sign_in(project_admin)
+def page(project, admin, sign_in):
+    client = sign_in(admin)
     return lambda: client.get(f"/projects/{project.pk}/models/llm/").text
 
 
@@ -88,6 +89,16 @@ def test_it_is_off_until_an_admin_has_seen_what_is_sent(
     monkeypatch.setenv("MATCHDESK_LLM_MODEL", "another")
     assert not consent.approved_server(project)
     assert llm.requests == []
+
+
+def test_a_project_admin_cannot_spend_the_installations_money(llm, shop, project, project_admin):
+    actor = Actor(project_admin, Interface.BROWSER)
+    seen = consent.terms(Server.from_environment(), consent.proposed_policy(project))
+    with pytest.raises(InputError, match="site admin"):
+        llm_services.turn_on(actor, project, seen)
+    llm_services.set_limits(actor, project, budget=1000, threshold=0.8)
+    with pytest.raises(InputError, match="site admin"):
+        llm_services.set_limits(actor, project, budget=1001, threshold=0.8)
 
 
 def test_the_llm_suggests_attributes_and_drafts_a_template_from_column_names(
