@@ -1,35 +1,9 @@
-"""Scores new pairs against a finished run, reading only their neighbourhood."""
+"""Cuts the pairs of a finished run down to a neighbourhood."""
 
 import numpy as np
 import polars as pl
 
-from matching import prior
-from matching.encoding.records import Records
-from matching.features import as_frame
-from matching.features.context import friend_features, rivalry_features
-from matching.features.habits import Habits
-from matching.index import Index
 from matching.search.candidates import ordered
-
-
-def score_new_pairs(
-    index: Index,
-    records: Records,
-    new: pl.DataFrame,
-    known: pl.DataFrame,
-    models: prior.Prior,
-    habits: Habits,
-) -> pl.DataFrame:
-    """`known` holds the scored pairs that touch the new ones. Their own scores stay as they are."""
-    compared = index.compare(records, new)
-    together = pl.concat([compared, known.select(compared.columns)])
-    compared = compared.hstack(as_frame(rivalry_features(records.ids, together)).head(new.height))
-    first = prior.logits(models.first, compared)
-    all_first = np.concatenate([first, known["first_logit"].to_numpy()])
-    friends = as_frame(friend_features(records.ids, together, all_first)).head(new.height)
-    # The habits were fitted without these pairs, so none has a share in them to take back.
-    habitual = habits.features(compared, np.zeros_like(first), records.pieces["main_words"])
-    return prior.with_logit(models, compared.hstack(friends).hstack(as_frame(habitual)))
 
 
 def touching(pairs: pl.DataFrame, rows: np.ndarray, records: int) -> pl.DataFrame:

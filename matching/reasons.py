@@ -29,7 +29,7 @@ _PHRASES = {
     Kind.PHONE: [(0.96, "the same but for the area code"), *_SLIPS],
     Kind.DATE: [(0.9, "day and month swapped"), *_SLIPS, (0.29, "only the year agrees")],
     Kind.CODE: [(0.9, "one contains the other"), (0.7, "close, but not the same code")],
-    Kind.QUANTITY: [(0.95, "within 5%"), (0.8, "within 20%")],
+    Kind.QUANTITY: [(0.9, "within 1%"), (0.777, "within 5%"), (0.553, "within 20%")],
     Kind.YEAR: [(0.69, "a year apart")],
     Kind.POSITION: [(0.7, "within about 30 m"), (0.5, "within about 300 m")],
 }
@@ -83,7 +83,7 @@ def _of_whole_record(pair: dict[str, float], alone: bool) -> list[Reason]:
         (pair["longest_found_code"] > 0, "a code or number of one occurs in the other", 3.0),
         (pair["best_code_max"] < 0.9 and pair["sides_with_codes"] == 2, "their codes differ", -2.0),
         (pair["same_generation"] == 0, "the names say that they are different generations", -4.0),
-        (pair["rival_logit_max"] > max(0, pair["first_logit"] + 2) and not pair["same_source"],
+        (pair["rival_logit_max"] > max(0, pair["earlier_logit"] + 2) and not pair["same_source"],
          "one of them fits another record better", -2.0),
         (alone and shared >= 0.3, "they share many uncommon words", 2.0),
         (alone and not shared >= 0.3, "they share few uncommon words", -2.0),

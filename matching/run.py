@@ -9,15 +9,15 @@ import numpy as np
 import polars as pl
 
 from core.progress import Progress, portion, silent
-from matching import building, reasons, store
+from matching import building, reasons, scoring, store
 from matching.encoding.fields import Field
 from matching.encoding.records import Records, only_rows, upload_hashes
 from matching.entities.outcome import Outcome, Settings, resolve
-from matching.extending import renumbered, score_new_pairs, touching
+from matching.extending import renumbered, touching
 from matching.features.habits import Habits
 from matching.index import PAIR, SEARCH, Index, Spread
 from matching.learner import Model
-from matching.prior import SHIPPED, parsed
+from matching.prior import SHIPPED, Prior
 from matching.search.candidates import Finder
 from matching.sources import Source
 
@@ -39,7 +39,7 @@ class Run:
 
     index: Index
     pairs: pl.DataFrame  # of rows: left, right, features, logit
-    habits: Habits
+    habits: list[Habits]  # one for each step of the prior
     prior: str
 
     @classmethod
@@ -55,13 +55,13 @@ class Run:
         """Deduplicate one source or link several; `within` also deduplicates linked ones."""
         building.check(list(sources))
         prior = prior or SHIPPED.read_text()
-        models = parsed(prior)
+        models = Prior.from_text(prior)
         progress(0, "Reading the records")
         index = Index.build(sources, within or len(sources) == 1)
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
         compared = building.compare_candidates(index, wanted, portion(progress, 0.15, 0.8), spread)
         progress(0.8, "Scoring the pairs")
-        return cls(index, *building.score_with_prior(index, compared, models), prior)
+        return cls(index, *scoring.score_all(index, compared, models), prior)
 
     @property
     def fields(self) -> list[Field]:
@@ -94,7 +94,7 @@ class Run:
     def explain(self, pairs: pl.DataFrame) -> list[list[reasons.Reason]]:
         rows = self.index.rows_of(pairs.select(PAIR).with_row_index("place"))
         found = reasons.explain(
-            self._features_of(rows), self.index.encoder.layout.comparisons, self.habits
+            self._features_of(rows), self.index.encoder.layout.comparisons, self.habits[-1]
         )
         by_place = dict(zip(rows["place"], found, strict=True))
         return [by_place.get(place, []) for place in range(pairs.height)]
@@ -177,7 +177,8 @@ class Run:
         return pl.concat([self.pairs, self._score_new(self.index.records, new, known)])
 
     def _score_new(self, records: Records, new: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-        return score_new_pairs(self.index, records, new, known, parsed(self.prior), self.habits)
+        prior = Prior.from_text(self.prior)
+        return scoring.score_new(self.index, records, new, known, prior, self.habits)
 
 
 def _among(ids: pl.DataFrame, others: pl.DataFrame) -> pl.Series:

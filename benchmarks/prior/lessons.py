@@ -10,7 +10,7 @@ import polars as pl
 from benchmarks.entity_sets import EntitySet, as_sources
 from core.progress import silent
 from core.synthetic import Mess, Sample, companies, people, products
-from matching import NO_DECISIONS, Index, building, prior
+from matching import NO_DECISIONS, Index, building
 from matching.index import PAIR
 
 _MOST_ROWS = 10_000
@@ -34,37 +34,61 @@ def from_public_set(data: EntitySet) -> Iterator[Lesson]:
         kept = entities % (1 + len(entities) // _MOST_ROWS) == 0
         sample = Sample(frames[0].filter(kept), pl.Series(entities[kept]))
         yield _deduplication(name, sample, weight=1.5)
-        yield _link(name, sample, one_to_one=len(entities) % 2 == 0, weight=0.4)
+        yield _link(name, sample, one_to_one=True, weight=0.25)
+        yield _link(name, sample, one_to_one=False, weight=0.2)
     else:
-        test = data.pairs("test").select(PAIR).unique()
-        yield _without(test, _labelled(name, frames, entities, weight=1))
-        if frames[0].columns == frames[1].columns and len(entities) < _MOST_ROWS:
-            yield _without(test, _labelled(name, [pl.concat(frames)], entities, weight=0.3))
+        yield from _views_of_link(name, frames, entities, data.pairs("test").select(PAIR).unique())
+
+
+def _views_of_link(
+    name: str, frames: list[pl.DataFrame], entities: np.ndarray, test: pl.DataFrame
+) -> Iterator[Lesson]:
+    yield _without(test, _labelled(name, frames, entities, weight=0.8))
+    if len(entities) > _MOST_ROWS:
+        return
+    if frames[0].columns == frames[1].columns:
+        yield _without(test, _labelled(name, [pl.concat(frames)], entities, weight=0.3))
+    # One-to-one, and with part of each table gone, so that the nearest record is often no match.
+    kept = np.random.default_rng(0).random(len(entities)) < 0.7
+    sides = np.arange(len(entities)) >= frames[0].height
+    kept &= pl.Series(2 * entities + sides).is_first_distinct().to_numpy()
+    parts = [
+        frame.filter(mask)
+        for frame, mask in zip(frames, np.split(kept, [frames[0].height]), strict=True)
+    ]
+    key = np.where(kept, kept.cumsum() - 1, -1)
+    test = test.select(left=key[test["left"]], right=key[test["right"]])
+    yield _without(test, _labelled(name, parts, entities[kept], weight=0.4))
 
 
 def generated() -> Iterator[Lesson]:
     for seed in range(36):
         dice = Random(seed)
+        lookalikes = dice.choice([0, 0.1, 0.3, 0.4])
         mess = Mess(
             copies=dice.choice([0.1, 0.4, 0.6, 1.5, 4]),
             typos=dice.uniform(0.02, 0.25),
             blanks=dice.uniform(0, 0.25),
             restyled=dice.uniform(0.05, 0.5),
             outdated=dice.uniform(0, 0.3),
-            wrong=dice.choice([0, 0, 0.01, 0.06]),
-            lookalikes=dice.choice([0, 0.1, 0.3, 0.4]),
+            wrong=dice.choice([0, 0, 0.005] if lookalikes else [0.02, 0.06]),
+            lookalikes=lookalikes,
         )
-        rows = 30_000 if seed == 0 else dice.choice([60, 300, 1500, 4000])
+        rows = dice.choice([60, 200, 1000, 3000])
         if seed % 6 == 4:
             sample = companies(rows, seed, mess)
         elif seed % 12 == 5:
             sample = products(rows, seed, replace(mess, typos=0.02, wrong=0, lookalikes=0.5))
         else:
             sample = people(rows, seed, mess, _some_columns(dice))
-        if seed % 5 == 3:
-            yield _link("generated", sample, one_to_one=seed % 2 == 0, weight=0.2)
-        else:
-            yield _deduplication("generated", sample, weight=1 if seed == 0 else 0.2)
+        yield _deduplication("generated", sample, weight=0.2)
+        if seed % 3 == 1 and rows > 60:
+            yield _link("generated", sample, one_to_one=seed % 4 != 0, weight=0.12)
+    # Only large tables have many namesakes.
+    yield _deduplication("generated", people(25_000, 100), weight=1.5)
+    sparse = Mess(copies=6, typos=0.15, blanks=0.3, wrong=0.01, lookalikes=0.05)
+    columns = ("first_name", "last_name", "birth_date", "city", "postcode", "gender", "occupation")
+    yield _deduplication("generated", people(20_000, 101, sparse, columns), weight=1)
 
 
 def _some_columns(dice: Random) -> tuple[str, ...]:
@@ -96,7 +120,7 @@ def _labelled(name: str, frames: list[pl.DataFrame], entities: np.ndarray, weigh
 def _compared(name: str, frames: list[pl.DataFrame], also: pl.DataFrame, weight: float) -> Lesson:
     index = Index.build(as_sources(frames), within=len(frames) == 1)
     pairs = building.compare_candidates(index, index.rows_of(also), silent)
-    return Lesson(name, index, prior.with_rivals(index.records, pairs), weight)
+    return Lesson(name, index, pairs, weight)
 
 
 def _without(test: pl.DataFrame, lesson: Lesson) -> Lesson:

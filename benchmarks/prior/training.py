@@ -1,14 +1,18 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import lightgbm
 import numpy as np
 import polars as pl
 
 from benchmarks.prior.lessons import Lesson
-from matching import building, prior
+from matching import scoring
+from matching.prior import HOPELESS, Prior, predict
 
-_PER_LESSON = 6000  # pairs for each unit of a lesson's weight
+_TREES = (100, 100, 80)
+_PER_LESSON = 7000  # pairs for each unit of a lesson's weight
 _PARAMETERS = {
     "objective": "binary",
     "learning_rate": 0.1,
@@ -24,38 +28,52 @@ _PARAMETERS = {
 }
 _TABLE_SPECIFIC = re.compile(r"left|right|label|weight|(agree|sharers)_\d+")
 # Common sense, which carries over to new tables better than any one set's quirks.
-_SPEAKS_AGAINST = re.compile(r".*unshared.*|.*lost_.*|rarest_lost.*|far_.*|odd.*|.*_sharers")
+_SPEAKS_AGAINST = re.compile(
+    r".*unshared.*|.*lost_.*|rarest_lost.*|far_.*|odd.*|.*_sharers|lookalikes"
+)
 _UNCONSTRAINED = re.compile(r"same_source|sides_with_codes|other_friends.*|rival_logit.*")
 
 
-def train(lessons: Sequence[Lesson]) -> prior.Prior:
-    first = _boost([_thinned(lesson, lesson.pairs, "record_trigrams") for lesson in lessons], 120)
-    second = _boost(
-        [_thinned(lesson, _in_context(lesson, first), "hardness") for lesson in lessons], 150
-    )
-    return prior.Prior(first, second)
-
-
-def _in_context(lesson: Lesson, first: lightgbm.Booster) -> pl.DataFrame:
-    logits = prior.logits(first, lesson.pairs)
-    habits = building.fit_habits(lesson.index, lesson.pairs, logits)
-    pairs = prior.with_table_context(lesson.index.records, lesson.pairs, logits, habits)
-    hopeful = pairs.filter(pl.col("first_logit") > prior.HOPELESS)
-    return hopeful.with_columns(hardness=(-pl.col("first_logit").abs() / 8).exp())
-
-
-def _thinned(lesson: Lesson, pairs: pl.DataFrame, hardness: str) -> pl.DataFrame:
-    """Keep hard pairs more often than easy ones, and weigh each by what it stands for."""
-    pairs = pairs.drop_nulls("label")
-    interest = np.nan_to_num(pairs[hardness].to_numpy()) ** 3 + 0.005
-    chance = np.minimum(1, interest * _PER_LESSON * lesson.weight * 2 / interest.sum())
-    kept = np.random.default_rng(0).random(pairs.height) < chance
-    # Lessons count by their weight and not their size, but a tiny one is not blown up.
-    weight = 2000 * lesson.weight / max(300, pairs["label"].sum()) / chance
-    features = [
-        name for name in pairs.columns if not _TABLE_SPECIFIC.fullmatch(name) and name != "hardness"
+def train(lessons: Sequence[Lesson]) -> Prior:
+    nearness = [
+        np.nan_to_num(lesson.pairs["record_trigrams"].to_numpy()) ** 3 for lesson in lessons
     ]
-    return pairs.select(*features, "label", weight=weight).filter(kept)
+    alone = _boost(list(map(_thinned, lessons, nearness)), _TREES[0])
+    within = [lesson for lesson in lessons if lesson.index.finder.within]
+    linking = [lesson for lesson in lessons if not lesson.index.finder.within]
+    return Prior(alone, list(_steps(within, alone)), list(_steps(linking, alone)))
+
+
+def _steps(lessons: list[Lesson], model: lightgbm.Booster) -> Iterator[lightgbm.Booster]:
+    logits: list[Any] = [None] * len(lessons)
+    for trees in _TREES[1:]:
+        logits = [
+            predict(model, seen.pairs, old) for seen, old in zip(lessons, logits, strict=True)
+        ]
+        lessons = list(map(_in_context, lessons, logits))
+        doubts = [np.exp(-np.abs(before) / 2.7) * (before > HOPELESS) for before in logits]
+        model = _boost(list(map(_thinned, lessons, doubts)), trees)
+        yield model
+
+
+def _in_context(lesson: Lesson, logits: np.ndarray) -> Lesson:
+    records = lesson.index.records
+    habits = scoring.fit_habits(records, lesson.pairs, logits, scoring.strangers(lesson.index))
+    pairs = scoring.with_context(
+        records, scoring.with_rivals(records, lesson.pairs), logits, habits
+    )
+    return replace(lesson, pairs=pairs)
+
+
+def _thinned(lesson: Lesson, interest: np.ndarray) -> pl.DataFrame:
+    """Keep hard pairs more often than easy ones, and weigh each by what it stands for."""
+    interest = (interest + 0.005) * (interest > 0) * lesson.pairs["label"].is_not_null().to_numpy()
+    chance = np.minimum(1, interest * _PER_LESSON * lesson.weight / interest.sum())
+    kept = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    # Lessons count by their weight and not their size, but a tiny one is not blown up.
+    weight = 2000 * lesson.weight / max(300, lesson.pairs["label"].sum()) / chance[kept]
+    features = [name for name in lesson.pairs.columns if not _TABLE_SPECIFIC.fullmatch(name)]
+    return lesson.pairs.select(*features, "label")[kept].with_columns(weight=weight)
 
 
 def _boost(parts: list[pl.DataFrame], trees: int) -> lightgbm.Booster:

@@ -11,7 +11,7 @@ from core.values.names import generation, without_generation
 from matching.encoding.fields import Field
 
 _LONGEST_TEXT = 1200  # characters; what tells records apart comes early
-_NAMING_KINDS = (Kind.TEXT, Kind.COMPANY, Kind.PERSON_NAME)
+_APT_AS_NAME = {Kind.TEXT: 1, Kind.COMPANY: 1, Kind.PERSON_NAME: 1, Kind.ADDRESS: 0.4}
 _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
 _GEOGRAPHIC = (Kind.LATITUDE, Kind.LONGITUDE, Kind.POSITION)
 _WORDLESS = (Kind.BOOKKEEPING, Kind.CATEGORY, Kind.QUANTITY, Kind.YEAR, *_GEOGRAPHIC)
@@ -128,7 +128,8 @@ def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str
     """A person's name parts, or else the short, well-filled text that repeats least."""
     values = values.gather_every(1 + values.height // 5000)
     filled = [column for column in kinds if values[column].count()]
-    parts = [[c for c in filled if kinds[c] is kind][:1] for kind in _NAME_PARTS]
+    usual = [column for column in filled if values[column].count() > values.height / 3]
+    parts = [[c for c in usual if kinds[c] is kind][:1] for kind in _NAME_PARTS]
     if all(parts):
         return [column for part in parts for column in part]
 
@@ -136,12 +137,7 @@ def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str
         share_distinct = values[column].drop_nulls().n_unique() / values.height
         is_long = _mean(values[column].str.len_bytes()) > 150
         is_named_so = re.search(r"\b(name|title|titel|nom|nombre)\b", headers[column]) is not None
-        weights = [
-            0.5 if is_long else 1,
-            2 if is_named_so else 1,
-            1 if kinds[column] in _NAMING_KINDS else 0.2,
-        ]
-        return share_distinct * weights[0] * weights[1] * weights[2]
+        return share_distinct * _APT_AS_NAME.get(kinds[column], 0.1) * 2 ** (is_named_so - is_long)
 
     return [max(filled, key=merit)] if filled else []
 

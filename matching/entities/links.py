@@ -14,12 +14,19 @@ def single_sources(link: str, pairs: pl.DataFrame, source: np.ndarray, sources: 
     if link != AUTO:
         first, rest = link.split("-to-")
         return np.array([first == "one", *[rest == "one"] * (sources - 1)])
-    left, right = pairs.filter(pl.col("probability") > 0.5).select("left", "right").to_numpy().T
-    selves, others = np.concatenate([left, right]), np.concatenate([right, left])
+    # Lookalikes give a record several likely partners even in a one-to-one link. What tells is
+    # how often it is the first choice of several.
+    likely = pairs.filter(pl.col("probability") > 0.5)
+    both_ways = pl.concat(
+        [likely, likely.rename({"left": "right", "right": "left"})], how="diagonal"
+    )
+    choices = both_ways.sort("probability", "right").unique("left", keep="last")
     single = np.zeros(sources, bool)
     for number in range(sources):
-        partners = np.unique(selves[source[others] == number], return_counts=True)[1]
-        single[number] = len(partners) >= _ENOUGH_TO_TELL and (partners > 1).mean() < _RARE
+        suitors = choices.filter(source[choices["left"]] == number)["right"].unique_counts()
+        single[number] = len(suitors) >= _ENOUGH_TO_TELL and (suitors > 1).sum() < _RARE * len(
+            suitors
+        )
     return single
 
 

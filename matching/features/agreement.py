@@ -91,8 +91,9 @@ def _numbers(values: pl.Series) -> np.ndarray:
 
 
 def _quantity(a: pl.Series, b: pl.Series) -> np.ndarray:
+    """0.9 when 1% apart, 0.5 when 25% apart."""
     x, y = _numbers(a), _numbers(b)
-    return 1 - np.abs(x - y) / np.maximum(np.abs(x), np.abs(y)).clip(1e-9)
+    return 1 - np.sqrt(np.abs(x - y) / np.maximum(np.abs(x), np.abs(y)).clip(1e-9))
 
 
 def _year(a: pl.Series, b: pl.Series) -> np.ndarray:

@@ -36,7 +36,7 @@ def friend_features(ids: pl.DataFrame, pairs: pl.DataFrame, logits: np.ndarray) 
     others = [graph.sum(axis=1)[end] - chances * likely for end in (left, right)]
     rivals = _best_rivals(ids, pairs, logits + np.float32(12)) - 12
     return {
-        "first_logit": logits,
+        "earlier_logit": logits,
         "common_friends": common,
         "best_bridge": bridge,
         **either_way("other_friends", *others),

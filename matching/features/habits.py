@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from matching.encoding.ragged import Ragged
+from matching.encoding.records import Records
 from matching.features import Features, either_way, ends
 from matching.native import compiled
 
@@ -19,6 +20,7 @@ _LEVEL_EDGES = np.array([0.2, 0.4, 0.6, 0.75, 0.9, 0.99], np.float32)
 EQUAL = len(_LEVEL_EDGES)
 MISSING = EQUAL + 1
 _USUAL_LEVELS = np.array([0.04, 0.03, 0.04, 0.06, 0.1, 0.13, 0.6])  # assumed until matches are seen
+_NO_ACCIDENT = 6
 _WORD_BUCKETS = 1 << 18
 
 
@@ -35,16 +37,16 @@ class Habits:
     among_near_misses: np.ndarray
     word_counts: np.ndarray  # per word: matches with it on both sides, and on either
     usually_kept: np.ndarray  # the same ratio per family of words
+    matched_share: float  # of the records, in the source where it is highest
+    several_share: float  # of the matched records, those with more than one good match
+    lookalikes: float  # non-matches that are too alike for chance (housemates, variants), per match
 
     @classmethod
     def fit(
-        cls,
-        pairs: pl.DataFrame,
-        chances: np.ndarray,
-        strangers: pl.DataFrame,
-        words: Ragged,
-        comparisons: int,
+        cls, records: Records, pairs: pl.DataFrame, chances: np.ndarray, strangers: pl.DataFrame
     ) -> Self:
+        comparisons = sum(name.startswith("agree_") for name in pairs.columns)
+
         def log_shares(
             frame: pl.DataFrame, weights: np.ndarray | None, assumed: np.ndarray
         ) -> np.ndarray:
@@ -58,15 +60,20 @@ class Habits:
 
         nearness = np.nan_to_num(pairs["record_trigrams"].to_numpy()) ** 3
         rarely_agreeing = np.array([4, 2, 1, 0.5, 0.3, 0.2, 0.3])
-        counts = _count_words(words, *ends(pairs), chances)
+        counts = _count_words(records.pieces["main_words"], *ends(pairs), chances)
         both, either = counts.reshape(2, -1, 4).sum(axis=1)
         return cls(
-            len(words.starts) - 1,
+            len(records),
             log_shares(pairs, chances, 10 * _USUAL_LEVELS),
             log_shares(strangers, None, rarely_agreeing),
             log_shares(pairs, (1 - chances) * nearness, rarely_agreeing),
             counts,
             ((both + 6) / (either + 10)).astype(np.float32),
+            *_matched_shares(records, pairs, chances),
+            float(
+                ((1 - chances) @ (pairs["coincidence"] > _NO_ACCIDENT).to_numpy() + 10)
+                / (chances.sum() + 10)
+            ),
         )
 
     def evidence(self, pairs: pl.DataFrame, comparison: int) -> np.ndarray:
@@ -96,6 +103,9 @@ class Habits:
         lost = _lost_words(words, *ends(pairs), chances, self.word_counts, self.usually_kept)
         return {
             "evidence": evidence - np.log(self.records + 20),
+            "matched_share": np.full(pairs.height, self.matched_share),
+            "several_share": np.full(pairs.height, self.several_share),
+            "lookalikes": np.full(pairs.height, self.lookalikes),
             "contrast": contrast,
             "worst_contrast": worst,
             "oddness": oddness,
@@ -103,6 +113,20 @@ class Habits:
             **either_way("odd_words", lost[0, 0], lost[1, 0]),
             **either_way("oddest_word", lost[0, 1], lost[1, 1]),
         }
+
+
+def _matched_shares(
+    records: Records, pairs: pl.DataFrame, chances: np.ndarray
+) -> tuple[float, float]:
+    best, suitors = np.zeros((2, len(records)), np.float32)
+    left, right = ends(pairs)
+    for end in (left, right):
+        np.maximum.at(best, end, chances)
+    for chooser, chosen in ((left, right), (right, left)):
+        np.add.at(suitors, chosen[(chances == best[chooser]) & (chances > 0.5)], 1)
+    source = records.ids["source"].to_numpy()
+    matched = np.bincount(source, best) / (np.bincount(source) + 20)
+    return float(matched.max()), float(((suitors > 1).sum() + 1) / ((suitors > 0).sum() + 10))
 
 
 @compiled
