@@ -5,7 +5,7 @@ from matching.entities.decisions import Conflict
 from matching.entities.links import LINKS
 from matching.entities.outcome import Outcome, Settings
 from matching.index import Index
-from matching.learner import Model
+from matching.learning.model import Model
 from matching.pipeline import Matched, match, match_pairs
 from matching.reasons import Reason
 from matching.run import NO_DECISIONS, Run, Scores

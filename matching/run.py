@@ -16,7 +16,7 @@ from matching.entities.outcome import Outcome, Settings, resolve
 from matching.extending import renumbered, touching
 from matching.features.habits import Habits
 from matching.index import PAIR, SEARCH, Index, Spread
-from matching.learner import Model
+from matching.learning.model import Model
 from matching.prior import SHIPPED, Prior
 from matching.search.candidates import Finder
 from matching.sources import Source
@@ -69,7 +69,9 @@ class Run:
 
     def score(self, decisions: pl.DataFrame = NO_DECISIONS) -> Scores:
         pairs, model = self._fit(decisions)
-        scored = pairs.select(PAIR).with_columns(probability=model.probabilities(pairs))
+        scored = pairs.select(PAIR).with_columns(
+            probability=model.probabilities(self.index.records, pairs)
+        )
         return Scores(self.index.keys_of(scored), model)
 
     def resolve(
@@ -87,8 +89,10 @@ class Run:
         answered, labels = self._features_of(answers), answers["label"].to_numpy()
         fold, probability = np.arange(len(labels)) % _FOLDS, np.empty(len(labels))
         for hidden in (fold == number for number in range(_FOLDS)):
-            model = Model.fit(self.pairs, answered.filter(~hidden), labels[~hidden])
-            probability[hidden] = model.probabilities(answered.filter(hidden))
+            model = Model.fit(
+                self.index.records, self.pairs, answered.filter(~hidden), labels[~hidden]
+            )
+            probability[hidden] = model.probabilities(self.index.records, answered.filter(hidden))
         return self.index.keys_of(answers).with_columns(probability=probability)
 
     def explain(self, pairs: pl.DataFrame) -> list[list[reasons.Reason]]:
@@ -117,7 +121,7 @@ class Run:
         matches = (
             records.ids[new["left"]]
             .select("key")
-            .with_columns(probability=model.probabilities(scored))
+            .with_columns(probability=model.probabilities(records, scored))
         )
         return matches.sort("probability", "key", descending=[True, False]).head(limit)
 
@@ -155,7 +159,7 @@ class Run:
         run = replace(self, pairs=self._including(answers))
         answers = answers.drop_nulls("label")
         return run.pairs, Model.fit(
-            run.pairs, run._features_of(answers), answers["label"].to_numpy()
+            self.index.records, run.pairs, run._features_of(answers), answers["label"].to_numpy()
         )
 
     def _features_of(self, wanted: pl.DataFrame) -> pl.DataFrame:

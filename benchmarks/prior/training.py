@@ -31,7 +31,10 @@ _TABLE_SPECIFIC = re.compile(r"left|right|label|weight|(agree|sharers)_\d+")
 _SPEAKS_AGAINST = re.compile(
     r".*unshared.*|.*lost_.*|rarest_lost.*|far_.*|odd.*|.*_sharers|lookalikes"
 )
-_UNCONSTRAINED = re.compile(r"same_source|sides_with_codes|other_friends.*|rival_logit.*")
+_UNCONSTRAINED = re.compile(r"same_source|sides_with_codes")
+_RIVALS = re.compile(
+    r"other_friends.*|rival_logit.*"
+)  # in a link; within a table they cut both ways
 
 
 def train(lessons: Sequence[Lesson]) -> Prior:
@@ -40,8 +43,15 @@ def train(lessons: Sequence[Lesson]) -> Prior:
     ]
     alone = _boost(list(map(_thinned, lessons, nearness)), _TREES[0])
     within = [lesson for lesson in lessons if lesson.index.finder.within]
-    linking = [lesson for lesson in lessons if not lesson.index.finder.within]
+    linking = [lesson for lesson in lessons if _is_fair_link(lesson)]
     return Prior(alone, list(_steps(within, alone)), list(_steps(linking, alone)))
+
+
+def _is_fair_link(lesson: Lesson) -> bool:
+    """Where most records stand in both tables, each true match loses to a record's own copy."""
+    ids = lesson.index.records.ids
+    in_both = ids.select(pl.n_unique("source").over("twin") > 1).to_series()
+    return not lesson.index.finder.within and in_both.sum() < ids.height / 2
 
 
 def _steps(lessons: list[Lesson], model: lightgbm.Booster) -> Iterator[lightgbm.Booster]:
@@ -52,7 +62,11 @@ def _steps(lessons: list[Lesson], model: lightgbm.Booster) -> Iterator[lightgbm.
         ]
         lessons = list(map(_in_context, lessons, logits))
         doubts = [np.exp(-np.abs(before) / 2.7) * (before > HOPELESS) for before in logits]
-        model = _boost(list(map(_thinned, lessons, doubts)), trees)
+        model = _boost(
+            list(map(_thinned, lessons, doubts)),
+            trees,
+            rivalry=0 if lessons[0].index.finder.within else -1,
+        )
         yield model
 
 
@@ -76,7 +90,7 @@ def _thinned(lesson: Lesson, interest: np.ndarray) -> pl.DataFrame:
     return lesson.pairs.select(*features, "label")[kept].with_columns(weight=weight)
 
 
-def _boost(parts: list[pl.DataFrame], trees: int) -> lightgbm.Booster:
+def _boost(parts: list[pl.DataFrame], trees: int, rivalry: int = 0) -> lightgbm.Booster:
     table = pl.concat(parts, how="vertical_relaxed")
     features = table.drop("label", "weight")
     data = lightgbm.Dataset(
@@ -85,8 +99,8 @@ def _boost(parts: list[pl.DataFrame], trees: int) -> lightgbm.Booster:
         weight=table["weight"].to_numpy(),
         feature_name=features.columns,
     )
+    rules = ((_UNCONSTRAINED, 0), (_RIVALS, rivalry), (_SPEAKS_AGAINST, -1))
     directions = [
-        0 if _UNCONSTRAINED.fullmatch(name) else -1 if _SPEAKS_AGAINST.fullmatch(name) else 1
-        for name in features.columns
+        next((sign for rule, sign in rules if rule.fullmatch(name)), 1) for name in features.columns
     ]
     return lightgbm.train(_PARAMETERS | {"monotone_constraints": directions}, data, trees)

@@ -5,7 +5,7 @@ import polars as pl
 
 AUTO = "auto"
 LINKS = (AUTO, "one-to-one", "many-to-one", "one-to-many", "many-to-many")
-_RARE = 0.03
+_RARE = 0.05
 _ENOUGH_TO_TELL = 50  # matched records
 
 

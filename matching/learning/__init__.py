@@ -1,0 +1,1 @@
+"""Corrects the prior from a steward's answers."""

@@ -1,0 +1,97 @@
+"""The prior's logit plus a correction, which is only as large as the answers justify."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+from safetensors.numpy import load_file, save_file
+from scipy.special import expit
+
+from matching.encoding.records import Records
+from matching.learning.basis import Basis
+from matching.learning.regression import fit_weights
+from matching.store import FORMAT
+
+_OUT_OF_REACH = -7  # no correction lifts a pair that every step of the prior puts below this
+_CONFIDENT = 2
+_ANCHORS = 150  # on each side
+_ANCHOR_WEIGHT = 100  # as answers, on each side
+_ROWS_AT_ONCE = 10_000
+
+
+@dataclass(frozen=True)
+class Model:
+    basis: Basis | None = None
+    weights: np.ndarray | None = None
+
+    @classmethod
+    def fit(
+        cls, records: Records, pairs: pl.DataFrame, answered: pl.DataFrame, labels: np.ndarray
+    ) -> Self:
+        if not len(labels):
+            return cls()
+        words, logits = records.pieces["main_words"], answered["logit"].to_numpy()
+        surprising = np.argsort(-np.abs(labels - expit(logits)), kind="stable")
+        basis = Basis.around(answered[surprising], _spread(pairs, _hope(pairs) > -4, 3000), words)
+        anchors, anchor_weights = _anchors(pairs, logits, labels)
+        examples = pl.concat([answered, anchors])
+        blocks = basis.blocks(examples, words)
+        weights = fit_weights(
+            design=np.hstack(blocks, dtype=np.float64),
+            groups=np.arange(len(blocks)).repeat([block.shape[1] for block in blocks]),
+            offset=examples["logit"].to_numpy(),
+            targets=np.concatenate([labels, expit(anchors["logit"].to_numpy())]),
+            counts=np.concatenate([np.ones(len(labels)), anchor_weights]),
+        )
+        return cls(basis, weights.astype(np.float32))
+
+    def probabilities(self, records: Records, pairs: pl.DataFrame) -> np.ndarray:
+        logits = pairs["logit"].to_numpy().astype(np.float64)
+        if self.basis is not None:
+            within_reach = np.flatnonzero(_hope(pairs) > _OUT_OF_REACH)
+            for start in range(0, len(within_reach), _ROWS_AT_ONCE):
+                rows = within_reach[start : start + _ROWS_AT_ONCE]
+                blocks = self.basis.blocks(pairs[rows], records.pieces["main_words"])
+                logits[rows] += np.hstack(blocks) @ self.weights
+        return expit(logits)
+
+    def save(self, path: Path) -> None:
+        arrays = {} if self.basis is None else {"weights": self.weights, **vars(self.basis)}
+        save_file(arrays, path, metadata={"format": str(FORMAT)})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        if not (arrays := load_file(path)):
+            return cls()
+        return cls(Basis(*(arrays[field.name] for field in fields(Basis))), arrays["weights"])
+
+
+def _anchors(
+    pairs: pl.DataFrame, answered: np.ndarray, labels: np.ndarray
+) -> tuple[pl.DataFrame, np.ndarray]:
+    """Pairs that the prior is sure of, which stand in for answers.
+
+    Questions are about doubtful pairs, and alone could turn the whole scale over. Lists of known
+    matches could lift it. But labels that hold plain non-matches are a sample of all pairs, and
+    speak for themselves.
+    """
+    logits = pairs["logit"].to_numpy()
+    masks = (logits > _CONFIDENT, (logits < -_CONFIDENT) & (logits > _OUT_OF_REACH))
+    sides = [_spread(pairs, mask, _ANCHORS) for mask in masks]
+    plain_matches = np.sum((answered > _CONFIDENT) & (labels == 1))
+    plain_non_matches = np.sum((answered < -3) & (labels == 0))
+    weight = max(_ANCHOR_WEIGHT, 2 * plain_matches) * np.exp(-plain_non_matches / 3)
+    return pl.concat(sides), np.concatenate(
+        [np.full(s.height, weight / max(20, s.height)) for s in sides]
+    )
+
+
+def _hope(pairs: pl.DataFrame) -> np.ndarray:
+    return np.maximum(pairs["logit"].to_numpy(), pairs["logit_0"].to_numpy())
+
+
+def _spread(pairs: pl.DataFrame, among: np.ndarray, most: int) -> pl.DataFrame:
+    rows = np.flatnonzero(among)
+    return pairs[rows[:: 1 + len(rows) // most]]
