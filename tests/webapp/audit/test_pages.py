@@ -30,7 +30,7 @@ def test_a_project_admin_sees_only_that_projects_rows(sign_in, project_admin, ur
     page = sign_in(project_admin).get(url)
 
     assert actions(page) == ["entity.split", "decision.made", "setting.changed", "project.created"]
-    assert "0.5</del> → 0.75" in page.text
+    assert "0.5</del> → 0.75" in " ".join(page.text.split())
     assert "Suppliers" not in page.text
 
 
