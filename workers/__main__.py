@@ -13,7 +13,7 @@ from workers.app import app
 
 # Two quick jobs at once, so that one project's import does not delay another's refit.
 CONCURRENCY = {"quick": 2}
-NICENESS = {"long": 5, "training": 15}
+NICENESS = {"long": 5, "training": 10}
 
 
 def end_with_parent() -> None:
