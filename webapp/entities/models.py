@@ -1,5 +1,7 @@
 """Entities are known by their number in the project, so a million can be written without joins."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Case, F, OuterRef, Subquery, When
@@ -11,11 +13,11 @@ from webapp.tables.models import Record, Source
 SOME_DOUBT, HIGH_DOUBT = 20, 50
 
 # Rows that are written in bulk do without foreign key checks and spare indexes.
-_BULK = {"db_constraint": False, "db_index": False}
+_BULK: dict[str, Any] = {"db_constraint": False, "db_index": False}
 
 
 class EntityQuerySet(models.QuerySet["Entity"]):
-    def with_home(self) -> "EntityQuerySet":
+    def with_home(self) -> models.QuerySet[Any]:
         """Adds `home`: the entity's own number or, if it has ended, the one that it leads to."""
         heir = Subquery(Member.objects.filter(record=OuterRef("anchor")).values("entity"))
         return self.annotate(home=Case(When(size=0, then=heir), default=F("number")))
@@ -128,7 +130,7 @@ class FieldRule(models.Model):
 
 
 class TypedValueQuerySet(models.QuerySet["TypedValue"]):
-    def with_home(self) -> "TypedValueQuerySet":
+    def with_home(self) -> models.QuerySet[Any]:
         """Adds `home`: the number of the entity that the value belongs to now."""
         entity = Entity.objects.filter(project=OuterRef("project"), number=OuterRef("entity"))
         return self.annotate(home=Subquery(entity.with_home().values("home")))

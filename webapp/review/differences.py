@@ -51,11 +51,10 @@ def _mark_word(word: str, theirs: set[str]) -> Iterator[str]:
     near = process.extractOne(
         plain, sorted(theirs), scorer=Indel.normalized_similarity, score_cutoff=_TYPO_FROM
     )
-    edits = Indel.opcodes(plain, near[0]) if near and len(plain) == len(word) else []
-    if not edits:
+    if not near or len(plain) != len(word):
         yield f"<mark>{escape(word)}</mark>"
         return
-    for edit in edits:
+    for edit in Indel.opcodes(plain, near[0]):
         part = escape(word[edit.src_start : edit.src_end])
         yield f"<mark>{part}</mark>" if edit.tag == "delete" else part
 

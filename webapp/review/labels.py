@@ -21,7 +21,7 @@ def labels(project: Project) -> pl.DataFrame:
     return frame.group_by("left", "right").agg(label=label.min()).sort("left", "right")
 
 
-def disagreements(project: Project) -> QuerySet[Any, dict[str, Any]]:
+def disagreements(project: Project) -> QuerySet[Any, Any]:
     """`left` and `right` of the pairs that stand both as a match and as not a match."""
     definite = project.decisions.filter(Q(standing=True) & ~Q(verdict=Verdict.UNSURE))
     by_pair = definite.values("left", "right").annotate(verdicts=Count("verdict", distinct=True))

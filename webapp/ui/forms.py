@@ -14,7 +14,7 @@ class StyledField(forms.BoundField):
         self, attrs: dict[str, Any], widget: forms.Widget | None = None
     ) -> dict[str, Any]:
         widget = widget or self.field.widget
-        classes = [_style(widget), widget.attrs.get("class"), self.errors and "is-invalid"]
+        classes = [_style(widget), widget.attrs.get("class"), "is-invalid" if self.errors else ""]
         return super().build_widget_attrs(attrs, widget) | {
             "class": " ".join(filter(None, classes))
         }
