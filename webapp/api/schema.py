@@ -1,5 +1,6 @@
 """The OpenAPI schema, and the page that shows it."""
 
+import inspect
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,9 @@ from drf_spectacular.openapi import AutoSchema
 class Schema(AutoSchema):
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2]]
+
+    def get_description(self) -> str:
+        return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
 
     def map_parsers(self) -> list[str]:
         return [kind for kind in super().map_parsers() if kind != "*/*"]

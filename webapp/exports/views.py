@@ -60,7 +60,8 @@ def start(request: HttpRequest, project: Project) -> HttpResponse:
         raise InputError("Choose what to export, and a format.")
     source = project.sources.filter(pk=form.cleaned_data.pop("source")).first()
     export = services.start_export(Actor.of(request), project, source=source, **form.cleaned_data)
-    return redirect(reverse("exports:list", args=[project.pk], query={"awaited": export.pk}))
+    query = {"awaited": export.pk}
+    return redirect(reverse("exports:list", args=[project.pk], query=query, fragment="recent"))
 
 
 @require_safe

@@ -46,13 +46,15 @@ def import_upload(task: Task, upload_id: int) -> None:
         raise
 
 
-@handler("tables.delete", title="Deleting a table", queue="long", lock="tables")
+@handler("tables.delete", title="Deleting a table", queue="long", lock="tables", cancellable=False)
 def delete_source(task: Task, source_id: int) -> None:
     erasure.purge(task, Source.objects.filter(pk=source_id))
     erasure.scrub()
 
 
-@handler("tables.scrub", title="Clearing erased values from the disk", queue="long")
+@handler(
+    "tables.scrub", title="Clearing erased values from the disk", queue="long", cancellable=False
+)
 def scrub(task: Task) -> None:
     erasure.scrub()
 

@@ -47,6 +47,11 @@ class Source(models.Model):
             return locked
         raise InputError(f"“{self}” has been deleted.")
 
+    def label(self, key: int, cells: str) -> str:
+        """The user's own id for a record, where it has one."""
+        values = self.unpack(cells)
+        return " ".join(filter(None, map(values.get, self.key_columns))) or f"#{key}"
+
     def unpack(self, cells: str, columns: list[str] | None = None) -> dict[str, str]:
         """Stored cells by column: by default, for the columns that the table has now."""
         stored = dict(zip(self.slots, json.loads(cells), strict=False))
@@ -147,6 +152,10 @@ class Record(models.Model):
 
     def values(self) -> dict[str, str]:
         return self.source.unpack(self.cells)
+
+    @property
+    def label(self) -> str:
+        return self.source.label(self.pk, self.cells)
 
 
 class Change(models.TextChoices):

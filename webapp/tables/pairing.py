@@ -6,8 +6,6 @@ import polars as pl
 
 from webapp.tables import cells
 
-FEWEST_TO_JUDGE_A_KEY = 5
-
 
 def key_of(frame: pl.DataFrame, key_columns: Sequence[str]) -> pl.Series:
     """Each row's key as one text, or null where the key is blank."""
@@ -41,14 +39,27 @@ def pair_rows(
         for side, frame in (("old", old), ("new", new))
     ]
     by_key = unpaired[0].join(unpaired[1], on="value").drop("value")
-    others = [column for column in old.columns if column not in key_columns]
-    strangers = _count_strangers(old[by_key["old"]], new[by_key["new"]], others)
-    if strangers >= max(FEWEST_TO_JUDGE_A_KEY, (equal.height + by_key.height) / 10):
-        # An export that numbers its rows afresh would pin decisions on the wrong records.
-        by_content = _pair_equal(old, new, others)
-        if by_content.height - equal.height > strangers / 2:
-            return by_content, False
+    if _is_renumbered(old, new, key_columns, by_key):
+        return _pair_equal(old, new, [c for c in old.columns if c not in key_columns]), False
     return pl.concat([equal, by_key]), True
+
+
+def _is_renumbered(
+    old: pl.DataFrame, new: pl.DataFrame, key_columns: Sequence[str], changed: pl.DataFrame
+) -> bool:
+    """An export that numbers its rows afresh would pin decisions on the wrong records.
+
+    It shows when the rows that the key calls changed turn up intact under other numbers.
+    """
+    others = [column for column in old.columns if column not in key_columns]
+    if changed.height < 2 or not others or len(key_columns) > 1:
+        return False
+    if not new[key_columns[0]].str.contains(r"^\D*\d*$").all():
+        return False
+    before, after = cells.pack(old, others), cells.pack(new, others)
+    # Only a row that is one of a kind can be said to have moved.
+    intact = before.is_unique() & before.is_in(after.filter(after.is_unique()).implode())
+    return intact[changed["old"]].sum() > changed.height / 4
 
 
 def _numbered(values: pl.Series, side: str) -> pl.DataFrame:
@@ -63,12 +74,3 @@ def _pair_equal(old: pl.DataFrame, new: pl.DataFrame, columns: Sequence[str]) ->
         for side, frame in (("old", old), ("new", new))
     )
     return left.join(right, on=["value", "copy"]).select("old", "new")
-
-
-def _count_strangers(old: pl.DataFrame, new: pl.DataFrame, columns: Sequence[str]) -> int:
-    """How many of the paired rows differ in at least half of their filled cells."""
-    if not columns:
-        return 0
-    differing = pl.DataFrame([old[c] != new[c] for c in columns]).sum_horizontal()
-    filled = pl.DataFrame([(old[c] != "") | (new[c] != "") for c in columns]).sum_horizontal()
-    return int(((differing > 0) & (differing * 2 >= filled)).sum())

@@ -42,19 +42,22 @@ def upload_detail(request: HttpRequest, project: Project, upload_id: int) -> Htt
     upload = get_object_or_404(Upload.objects.of(project), pk=upload_id)
     if not upload.imported_at:
         return redirect("tables:list", project.pk)
+    source = upload.source
     kinds = [kind for kind in ("changed", "added", "removed", "restored") if upload.summary[kind]]
     shown = request.GET.get("show", "")
     shown = shown if shown in kinds else next(iter(kinds), "added")
     if shown == "changed":
         versions = upload.versions.filter(change=Change.CHANGED).order_by("record_id")
         page = page_of(request, versions)
-        changes = [(version.record_id, _differences(upload.source, version)) for version in page]
-        context = {"source": upload.source, "page": page, "changes": changes}
+        changes = [
+            (v.record_id, source.label(v.record_id, v.cells), _differences(source, v)) for v in page
+        ]
+        context = {"source": source, "page": page, "changes": changes}
     else:
         rows = upload.added_records.all()
         if shown != "added":
             rows = Record.objects.filter(versions__upload=upload, versions__change=shown)
-        context = _grid(upload.source, page_of(request, rows.filter(erased=False).order_by("pk")))
+        context = _grid(source, page_of(request, rows.filter(erased=False).order_by("pk")))
     context |= {"upload": upload, "kinds": kinds, "shown": shown}
     return render(request, "tables/upload.html", context)
 

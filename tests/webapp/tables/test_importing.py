@@ -1,4 +1,5 @@
 import io
+import random
 
 import polars as pl
 import pytest
@@ -94,13 +95,22 @@ def test_repeated_and_blank_keys_lose_no_row_and_pair_only_when_equal(keyed, imp
     assert set(after.values()) & set(before.values()) == {after["Ann Lee"]}
 
 
-def test_a_key_that_was_numbered_afresh_is_not_trusted(import_table, actor):
-    names = [f"Person {n}" for n in range(20)]
+def test_a_key_is_trusted_when_rows_merely_trade_common_values(import_table, actor):
+    source = import_table("id,status\n1,on\n2,on\n3,off\n4,off\n")
+    services.set_key(actor, source, ["id"])
+    source = import_table("id,status\n1,off\n2,off\n3,on\n4,on\n", source=source)
+    assert records.load(source)[1]["id"].to_list() == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("deleted", [0, 96])
+def test_a_key_that_was_numbered_afresh_is_not_trusted(import_table, actor, deleted):
+    names = [f"Person {n}" for n in range(100)]
     source = import_table(pl.DataFrame({"name": names}).with_row_index("id"))
     services.set_key(actor, source, ["id"])
     before = by_name(source)
-    source = import_table(pl.DataFrame({"name": names[1:]}).with_row_index("id"), source=source)
-    assert by_name(source) == {name: before[name] for name in names[1:]}
+    del names[deleted]
+    source = import_table(pl.DataFrame({"name": names}).with_row_index("id"), source=source)
+    assert by_name(source) == {name: before[name] for name in names}
     assert summary(source, "key_renumbered") == [True]
 
 
@@ -149,3 +159,13 @@ def test_other_apps_hear_of_an_import(import_table, monkeypatch):
     )
     import_table(JANUARY)
     assert heard == [3]
+
+
+def test_any_series_of_files_leaves_exactly_the_last_one(import_table, actor):
+    dice, source = random.Random(1), None
+    for turn in range(12):
+        rows = [(dice.choice("1234567 "), dice.choice("abc")) for _ in range(dice.randint(1, 9))]
+        source = import_table(pl.DataFrame(rows, ["id", "name"], orient="row"), source=source)
+        assert sorted(records.load(source)[1].rows()) == sorted(rows)
+        assert source.row_count == len(rows)
+        services.set_key(actor, source, ["id"] if turn % 3 else [])
