@@ -25,7 +25,7 @@ class Options:
     dropout: bool = False
     seed: int = 0
     # The budget is work, so that the machine's load does not change the result.
-    training_tokens: int = 300_000
+    training_tokens: int = 200_000
     training_seconds: float = 600  # for a machine too slow to spend that budget
     scored_pairs: int = 5000
 

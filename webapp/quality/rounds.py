@@ -76,8 +76,8 @@ def advise(rounds: Sequence[Round], matches: int, questions_left: bool) -> Advic
     flipped = sum(round_.flipped for round_ in rounds[-RECENT:])
     pace = flipped / answers * ROUND
     reason = (
-        f"The last {answers:,} answers changed a pair's verdict {flipped:,} time{pluralize(flipped)}. "
-        f"At that pace, {ROUND} more would make about {pace:,.0f} changes, "
+        f"The last {answers:,} answers changed a pair's verdict {flipped:,} "
+        f"time{pluralize(flipped)}. At that pace, {ROUND} more would make about {pace:,.0f} changes, "
         f"or {pace / max(matches, 1):.1%} of the matches."
     )
     if pace < max(1, SETTLED * matches):
