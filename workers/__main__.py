@@ -13,7 +13,8 @@ from workers.app import app
 
 # Two quick jobs at once, so that one project's import does not delay another's refit.
 CONCURRENCY = {"quick": 2}
-NICENESS = {"long": 5, "training": 10}
+# On one machine, the pages come first, then what someone is waiting for.
+NICENESS = {"quick": 3, "gpu": 3, "long": 5, "training": 10}
 
 
 def end_with_parent() -> None:
@@ -30,7 +31,7 @@ if __name__ == "__main__":
     # their semaphores afterwards.
     semaphore_tracker.ensure_running()
     os.setpgid(0, 0)
-    os.nice(NICENESS.get(queue, 0))
+    os.nice(NICENESS[queue])
     threading.Thread(target=end_with_parent, daemon=True).start()
     app.Worker(
         queues=[queue],

@@ -56,10 +56,10 @@ def running(new_stack, django_db_blocker):
     """Starts a further installation, with no neural workers and little patience for silent ones."""
 
     @contextmanager
-    def start(**options):
+    def start(services=("web", "quick", "sweeper"), **options):
         stack = new_stack(MATCHDESK_JOB_PATIENCE="6", **options)
         with stack:
-            stack.start_services("web", "quick", "sweeper")
+            stack.start_services(*services)
             with django_db_blocker.unblock(), stack.attached():
                 yield stack
         print(stack.log.read_text())

@@ -79,11 +79,11 @@ class Stack:
         command = [sys.executable, "-m", "webapp", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True)
 
-    def spawn(self, *arguments):
+    def spawn(self, *arguments, **variables):
         with self.log.open("a") as log:
             command = [sys.executable, "-m", "webapp", *map(str, arguments)]
             self.processes.append(
-                psutil.Popen(command, env=self.environment, stdout=log, stderr=log)
+                psutil.Popen(command, env=self.environment | variables, stdout=log, stderr=log)
             )
         return self.processes[-1]
 
@@ -130,6 +130,11 @@ class Stack:
         else:
             database.update(settings.SQLITE, NAME=self.folder / "matchdesk.sqlite3")
         files = {**settings.STORAGES["default"], "OPTIONS": {"location": self.folder / "files"}}
+        if bucket := self.environment.get("MATCHDESK_S3_BUCKET"):
+            files = {
+                "BACKEND": "storages.backends.s3.S3Storage",
+                "OPTIONS": {"bucket_name": bucket},
+            }
         broker.celery_app.cache_clear()
         try:
             with override_settings(

@@ -1,6 +1,7 @@
 """The web server, and what has to happen before it takes requests."""
 
 import fcntl
+import gc
 import socket
 import tempfile
 from argparse import ArgumentParser
@@ -67,6 +68,7 @@ def run(listener: socket.socket) -> None:
         **_proxy_options(),
     )
     get_resolver().url_patterns  # noqa: B018 - loads the views, so that the first page is quick
+    gc.freeze()  # or the collector would pause requests to walk through all that was loaded
     address = settings.PUBLIC_URL or _local_address(listener)
     greeting = f"Matchdesk is running at {address}/ with its data in {settings.DATA_DIR}"
     if link := first_admin_link():
