@@ -132,9 +132,9 @@ def _read_text(text: str, options: ReadOptions) -> Table:
         return read_json(text, options)
     if options.format == "csv" or options.separator:
         return read_delimited(text, options)
-    whole, line = pl.Series("text", [text]).str, r"[^\n]*\S[^\n]*"
-    limits.check_shape(whole.count_matches(line).item(), 1)
-    return Table(whole.extract_all(line)[0].rename("text").to_frame(), Layout("text"))
+    whole, filled = pl.Series("text", [text]).str, r"[^\n]*\S[^\n]*"
+    limits.check_shape(whole.count_matches(filled).item(), 1)
+    return Table(whole.extract_all(filled)[0].rename("text").to_frame(), Layout("text"))
 
 
 def _check(frame: pl.DataFrame) -> None:
