@@ -77,8 +77,8 @@ def advise(rounds: Sequence[Round], matches: int, questions_left: bool) -> Advic
     pace = flipped / answers * ROUND
     reason = (
         f"The last {answers:,} answers changed a pair's verdict {flipped:,} "
-        f"time{pluralize(flipped)}. At that pace, {ROUND} more would make about {pace:,.0f} changes, "
-        f"or {pace / max(matches, 1):.1%} of the matches."
+        f"time{pluralize(flipped)}. At that pace, {ROUND} more would make about {pace:,.0f} "
+        f"changes, or {pace / max(matches, 1):.1%} of the matches."
     )
     if pace < max(1, SETTLED * matches):
         return Advice("No", reason, False)
