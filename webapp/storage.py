@@ -40,10 +40,12 @@ def writing(name: str) -> Iterator[Path]:
     with scratch() as folder:
         draft = folder / Path(name).name
         yield draft
-        if _is_remote():
-            for file in _files_under(draft):
-                with file.open("rb") as content:
+        for file in _files_under(draft):
+            with file.open("rb") as content:
+                if _is_remote():
                     default_storage.save((name / file.relative_to(draft)).as_posix(), content)
+                else:
+                    os.fsync(content)  # or after a power cut a row could name an empty file
         _move(draft, _local_path(name))
 
 
