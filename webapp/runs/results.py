@@ -1,5 +1,6 @@
 """The files of runs and fits."""
 
+import threading
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 # Most candidates score below this. They are kept in a file apart, which pages never read.
 LIKELY = 0.02
+KEEP_LOADED = 600  # seconds
 
 
 def current_fit(project: Project) -> Fit | None:
@@ -77,6 +79,10 @@ def scored_pairs(fit: Fit) -> pl.LazyFrame:
 def _load_run(folder: Path) -> "matching.Run":
     import matching
 
+    # A loaded run keeps its files on the disk even after they are deleted, as in an erasure.
+    expiry = threading.Timer(KEEP_LOADED, _load_run.cache_clear)
+    expiry.daemon = True
+    expiry.start()
     return matching.Run.load(folder)
 
 
