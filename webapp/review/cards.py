@@ -5,26 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import polars as pl
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from core.values import is_placeholder
 from webapp.review import differences, standing
+from webapp.review.lines import Line, placeholders_in, side_by_side
 from webapp.review.models import Comment, Decision, Need, Pair, Question
 from webapp.runs.layout import Layout, Row
 
-_LONG = 600  # characters, from which a value scrolls in its cell
 _MOST_REASONS = 7
 _SLIGHTEST_REASON = 0.3  # log odds
-
-
-@dataclass(frozen=True)
-class Line:
-    label: str
-    state: str  # "same", "different", "one-sided" or "ignored"
-    sides: list[SafeString]
-    long: bool
 
 
 @dataclass
@@ -77,19 +67,20 @@ def add_decisions(cards: dict[Pair, Card]) -> None:
 
 
 def full(layout: Layout, questions: Sequence[Question]) -> list[Card]:
-    """Cards to answer. Nothing that could sway a second opinion or a quality check is on them."""
+    """Cards to answer. A quality check hides the score, and a second opinion the comments."""
     cards = brief(layout, (question.pair for question in questions))
     comments = list(
         Comment.objects.filter(left__in=[left for left, _ in cards]).select_related("user")
     )
-    placeholders = _placeholders(row for card in cards.values() for row in card.rows)
+    placeholders = placeholders_in(row for card in cards.values() for row in card.rows)
     for question in questions:
         if not (card := cards.get(question.pair)):
             continue
-        card.lines = _lines(layout, card.rows[0], card.rows[1], placeholders)
+        reasons = json.loads(question.reasons)
+        card.lines = side_by_side(layout.fields, card.rows, placeholders, reasons)
         if question.check_id is None:
             card.probability = question.probability
-            card.reasons = _reasons(layout, question.reasons)
+            card.reasons = _reasons(layout, reasons)
         if question.need != Need.SECOND_OPINION:
             card.comments = [comment for comment in comments if comment.pair == card.pair]
         if question.need == Need.SURER_STEWARD:
@@ -97,43 +88,10 @@ def full(layout: Layout, questions: Sequence[Question]) -> list[Card]:
     return list(cards.values())
 
 
-def _placeholders(rows: Iterable[Row]) -> set[str]:
-    texts = pl.Series([text for row in rows for text in row.values.values()], dtype=pl.String)
-    return set(texts.filter(pl.select(is_placeholder(pl.lit(texts))).to_series()))
-
-
-def _lines(layout: Layout, one: Row, other: Row, placeholders: set[str]) -> list[Line]:
-    everywhere = [differences.words(row.values.values()) for row in (one, other)]
-    lines = []
-    for column in layout.fields:
-        a, b = one.values[column.name], other.values[column.name]
-        sides = [escape(a), escape(b)]
-        if not {a, b} - {"", *([] if column.compared_as else [one.name, other.name])}:
-            continue
-        if not column.compared_as or {a, b} <= placeholders:
-            state = "ignored"
-        elif {a, b} & placeholders:
-            state = "one-sided"
-            sides = [
-                differences.marked(a, "", everywhere[1]),
-                differences.marked(b, "", everywhere[0]),
-            ]
-        elif differences.alike(a, b):
-            state = "same"
-        else:
-            state = "different"
-            sides = [
-                differences.marked(a, b, everywhere[1]),
-                differences.marked(b, a, everywhere[0]),
-            ]
-        lines.append(Line(column.label, state, sides, max(len(a), len(b)) > _LONG))
-    return lines
-
-
-def _reasons(layout: Layout, stored: str) -> list[dict[str, Any]]:
-    labels = {column.compared_as: column.label for column in layout.fields}
+def _reasons(layout: Layout, reasons: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    labels = {column.compared_as: column.name for column in layout.fields}
     return [
         reason | {"field": labels.get(reason["field"], reason["field"])}
-        for reason in json.loads(stored)[:_MOST_REASONS]
+        for reason in reasons[:_MOST_REASONS]
         if abs(reason["weight"]) >= _SLIGHTEST_REASON
     ]

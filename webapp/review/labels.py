@@ -3,11 +3,11 @@
 from typing import Any
 
 import polars as pl
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 
 from webapp.accounts.models import User
 from webapp.projects.models import Project
-from webapp.review.models import Verdict
+from webapp.review.models import Need, Verdict
 from webapp.tables.bulk import select_frame
 
 
@@ -23,9 +23,8 @@ def labels(project: Project) -> pl.DataFrame:
 
 def disagreements(project: Project) -> QuerySet[Any, Any]:
     """`left` and `right` of the pairs that stand both as a match and as not a match."""
-    definite = project.decisions.filter(Q(standing=True) & ~Q(verdict=Verdict.UNSURE))
-    by_pair = definite.values("left", "right").annotate(verdicts=Count("verdict", distinct=True))
-    return by_pair.filter(verdicts__gt=1).order_by("left_id", "right_id")
+    disputed = project.questions.filter(need=Need.SETTLEMENT, check_id=None)
+    return disputed.values("left", "right").order_by("pk")
 
 
 def stewards(project: Project) -> QuerySet[User]:

@@ -72,6 +72,7 @@ class Need(models.IntegerChoices):
     SECOND_OPINION = 2
     ANSWER = 3
     NOTHING = 4  # kept until the next refit, so that an undo finds it again
+    SETTLEMENT = 5  # stewards disagree; it is listed, and not dealt
 
 
 class Question(AboutPair):

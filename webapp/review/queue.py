@@ -90,7 +90,8 @@ def follow(matching: Matching, answers: standing.ByPair) -> None:
     for lefts in chunks(list({left for left, _ in needs})):
         for question in Question.objects.filter(left__in=lefts).defer("reasons"):
             if question.pair in needs:
-                asked.add(question.pair)
+                if question.check_id is None or needs[question.pair] != Need.SETTLEMENT:
+                    asked.add(question.pair)
                 if question.need != needs[question.pair]:
                     changed[needs[question.pair]].append(question.pk)
     for need, keys in changed.items():
@@ -99,7 +100,7 @@ def follow(matching: Matching, answers: standing.ByPair) -> None:
     Question.objects.bulk_create(
         Question(project_id=matching.project_id, left_id=left, right_id=right, need=need)
         for (left, right), need in needs.items()
-        if need < Need.ANSWER and (left, right) not in asked
+        if need not in (Need.ANSWER, Need.NOTHING) and (left, right) not in asked
     )
 
 
@@ -107,6 +108,8 @@ def _need(answers: list[Decision], matching: Matching) -> Need:
     definite = [answer for answer in answers if answer.verdict != Verdict.UNSURE]
     if not definite:
         return Need.SURER_STEWARD if answers else Need.ANSWER
+    if len({answer.verdict for answer in definite}) > 1:
+        return Need.SETTLEMENT
     if len(definite) == 1 and definite[0].origin == Origin.QUEUE:
         # Seeded by the pair, so that answering it again does not draw again.
         draw = random.Random(str(definite[0].pair)).random()

@@ -24,7 +24,7 @@ def lay_out(run: matching.Run, sources: list[matching.Source]) -> list[Field]:
         while name in LABELS or any(name == earlier.name for earlier in fields):
             name += "_"
         compared_as = field.name if field in compared else ""
-        fields.append(Field(name, field.columns, compared_as, field in prominent))
+        fields.append(Field(name, field.kind, field.columns, compared_as, field in prominent))
     return fields
 
 

@@ -18,6 +18,7 @@ _GIST = 80  # characters
 @dataclass(frozen=True)
 class Field:
     name: str
+    kind: str  # a `core.values.Kind`
     columns: dict[str, list[str]]  # by source id
     compared_as: str  # the model's name for it; blank for a mere row id, which is only shown
     prominent: bool  # one of the few that best tell records apart, for use in lists

@@ -38,3 +38,14 @@ def test_marking_never_changes_the_text():
         bare = re.sub(r"</?(mark|b)>", "", marked(text, other, words([other])))
         assert "<" not in bare
         assert html.unescape(bare) == text
+
+
+def test_another_spelling_of_the_same_date_is_not_a_difference(
+    project, import_table, match, sign_in, steward
+):
+    others = "".join(f"Person {n},19{n}-03-2{n % 9}\n" for n in range(40, 60))
+    source = import_table(f"name,born\nAda,1959-12-01\nAda,1 Dec 1959\n{others}")
+    match()
+    left, right = source.records.order_by("pk").values_list("pk", flat=True)[:2]
+    page = sign_in(steward).get(f"/projects/{project.pk}/review/pairs/{left}-{right}/")
+    assert [line.state for line in page.context["card"].lines] == ["same", "same"]

@@ -81,6 +81,7 @@ class Migration(migrations.Migration):
                             (2, "Second Opinion"),
                             (3, "Answer"),
                             (4, "Nothing"),
+                            (5, "Settlement"),
                         ],
                         default=3,
                     ),

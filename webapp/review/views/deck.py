@@ -13,10 +13,10 @@ from webapp.projects.access import role_of
 from webapp.projects.models import Project, Role
 from webapp.review import cards, queue, services
 from webapp.review.forms import AnswerForm, CheckForm, DealForm
-from webapp.review.models import Verdict
+from webapp.review.labels import disagreements
 from webapp.runs.access import result_view
 from webapp.runs.layout import Layout
-from webapp.runs.models import Fit, Matching
+from webapp.runs.models import Fit
 from webapp.ui.forms import cleaned
 
 HAND = 3  # the pair on screen, and those that are ready behind it
@@ -49,9 +49,8 @@ def answer(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
         Actor.of(request), project, (left, right), verdict, form["batch"], form["check"]
     )
     reply = _next_cards(request, project, fit, form)
-    opposite = {Verdict.MATCH: Verdict.APART, Verdict.APART: Verdict.MATCH}.get(verdict)
-    others = project.decisions.filter(left=left, right=right, standing=True, verdict=opposite or "")
-    return JsonResponse(reply | {"disputed": others.exists()})
+    disputed = disagreements(project).filter(left=left, right=right).exists()
+    return JsonResponse(reply | {"disputed": disputed})
 
 
 def _next_cards(
@@ -64,5 +63,7 @@ def _next_cards(
     reply: dict[str, Any] = {"cards": render_to_string("review/_cards.html", {"cards": dealt})}
     if check_id or not (dealt or holding):
         reply["waiting"] = queue.waiting_for(user, project, check_id).count()
-        reply["learning"] = not check_id and Matching.of(project).refit_due
+        reply["learning"] = (
+            not check_id and project.jobs.active().filter(kind="runs.refit").exists()
+        )
     return reply
