@@ -8,7 +8,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from core.progress import Progress, silent
 from matching import store
+from matching.encoding.meaning import is_worth_embedding
 from matching.encoding.records import Encoder, Records
 from matching.features import as_frame, ends
 from matching.features.coverage import coverage_features
@@ -29,16 +31,18 @@ class Index:
     finder: Finder
 
     @classmethod
-    def build(cls, sources: Sequence[Source], within: bool) -> Self:
+    def build(cls, sources: Sequence[Source], within: bool, progress: Progress = silent) -> Self:
+        progress(0, "Reading the records")
         encoder, records = Encoder.fit(sources, within)
+        if is_worth_embedding(records.pieces["main"], records.ids["source"]):
+            records = records.with_meaning(progress)
         return cls(encoder, records, Finder.build(encoder, records, within))
 
     def work(self, step: str, chunk: pl.DataFrame) -> pl.DataFrame:
         """One share of a step. Its result does not depend on how the step was divided."""
         if step == SEARCH:
             rows = chunk["row"].to_numpy().astype(np.int64)
-            shortlist = self.finder.shortlist(self.encoder, self.records, rows)
-            return self.finder.nearest(self.encoder, self.records, shortlist)
+            return self.finder.nearest(self.encoder, self.records, rows)
         return self.compare(self.records, chunk)
 
     def compare(self, records: Records, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -56,8 +56,7 @@ class Run:
         building.check(list(sources))
         prior = prior or SHIPPED.read_text()
         models = Prior.from_text(prior)
-        progress(0, "Reading the records")
-        index = Index.build(sources, within or len(sources) == 1)
+        index = Index.build(sources, within or len(sources) == 1, portion(progress, 0, 0.15))
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
         compared = building.compare_candidates(index, wanted, portion(progress, 0.15, 0.8), spread)
         progress(0.8, "Scoring the pairs")
@@ -140,7 +139,10 @@ class Run:
             return self.build(sources, within, prior=self.prior, progress=progress)
 
         progress(0.1, "Matching what changed")
-        records = old.take(kept).followed_by(encoder.encode(changed))
+        arrived = encoder.encode(changed)
+        records = old.take(kept).followed_by(
+            arrived.with_meaning(silent) if old.has_meaning else arrived
+        )
         index = Index(encoder, records, Finder.build(encoder, records, within))
         run = replace(self, index=index, pairs=renumbered(self.pairs, kept))
         arrivals = pl.DataFrame({"row": np.arange(len(kept), len(records))})
@@ -169,6 +171,8 @@ class Run:
 
     def _including(self, wanted: pl.DataFrame) -> pl.DataFrame:
         """The run's pairs, and any of `wanted` that were not candidates."""
+        if wanted.is_empty():
+            return self.pairs
         new = (
             wanted.select(PAIR)
             .unique()

@@ -28,17 +28,20 @@ class Tables:
     def of(cls, frames: list[pl.DataFrame], id_column: str | None) -> Self:
         sources, ids, start = [], [], 0
         for side, frame in zip(SIDES, map(as_text, frames), strict=False):
+            what = f"The {side} table" if len(frames) > 1 else "The table"
+            if frame.is_empty():
+                raise InputError(f"{what} has no rows.")
             keys = np.arange(start, start + frame.height)
             if id_column is None:
                 given = pl.Series(keys - start + 1).cast(pl.String)
             else:
-                name = _column(
-                    frame, id_column, f"The {side} table" if len(frames) > 1 else "The table"
-                )
+                name = _column(frame, id_column, what)
                 given, frame = (
                     frame[name],
                     frame[[other for other in frame.columns if other != name]],
                 )
+            if not frame.width:
+                raise InputError(f"{what} has only ids, and nothing to compare.")
             sources.append(Source(side, frame, keys))
             ids.append(pl.DataFrame({"source": side, "id": given, "handle": _handles(given)}))
             start += len(keys)
@@ -73,11 +76,8 @@ class Tables:
                 f'The labels, row {unknown[0] + 1}: "{words[unknown[0]]}" is neither 1 nor 0.'
             )
         verdicts = words.replace_strict(_LABELS, return_dtype=pl.Int8)
-        return (
-            self.keyed(labels, "The labels")
-            .with_columns(label=verdicts)
-            .unique(maintain_order=True)
-        )
+        keyed = self.keyed(labels, "The labels").with_columns(label=verdicts)
+        return keyed.filter(words != "").unique(maintain_order=True)  # a blank is no answer yet
 
     def named(self, pairs: pl.DataFrame) -> pl.DataFrame:
         handles = self.ids["handle"]

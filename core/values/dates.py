@@ -14,6 +14,7 @@ _COMPACT = r"^(?<y>(?:1[6-9]|20)\d\d)(?<m>\d\d)(?<d>\d\d)$"
 _YEAR_LAST = rf"^(?<m>\d\d?)(?<mark>[-/.]) ?(?<d>\d\d?)[-/.] ?{_YEAR}{_TIME}"
 _DAY_THEN_NAME = rf"^(?:[a-z]+, )?{_DAY}\W*{_MONTH}\W*{_YEAR}{_TIME}"
 _NAME_THEN_DAY = rf"^(?:[a-z]+, )?{_MONTH}\W*{_DAY}\W+{_YEAR}{_TIME}"
+_SERIAL_OF_1970 = 25_569
 _LAST_YEAR_IN_THIS_CENTURY = 35  # fixed, so that a result does not depend on today's date
 
 
@@ -28,6 +29,12 @@ def parse_dates(values: pl.Series) -> pl.Series:
             parts = _settle_day_and_month(parts)
         dates = dates.scatter(unread, parts.select(_joined()).to_series())
     return dates
+
+
+def parse_serial_dates(values: pl.Series) -> pl.Series:
+    """A spreadsheet's count of days. Only for a column that is known to hold dates."""
+    days = values.str.extract(r"^\s*([0-9]{5})(?:[.,][0-9]+)?\s*$").cast(pl.Int32)
+    return (days - _SERIAL_OF_1970).cast(pl.Date).dt.strftime("%Y%m%d")
 
 
 def _settle_day_and_month(parts: pl.DataFrame) -> pl.DataFrame:

@@ -24,6 +24,7 @@ _HINTS = {
     Kind.PHONE: r"\w*phone|tel|telefon\w*|mobile?|cell|fax|handy",
     Kind.ADDRESS: r"street|addr(ess)?|strasse|adresse|direccion|indirizzo",
     Kind.POSTCODE: r"zip ?(code)?|post(al)? ?code|postal|plz|postleitzahl",
+    Kind.DATE: r"\w*date|dob|born|birth\w*|\w*datum|fecha",
     Kind.LATITUDE: r"lat(itude)?",
     Kind.LONGITUDE: r"lon|lng|long(itude)?",
     Kind.QUANTITY: r"price|cost|amount|total|weight|length|width|height|size|quantity|qty|count"
@@ -94,6 +95,8 @@ def _by_form(column: _Column) -> Kind | None:
 
 
 def _of_numbers(column: _Column) -> Kind | None:
+    if column.hints(Kind.DATE) and column.share(r"^[1-5]\d{4}([.,]\d+)?$") > 0.7:
+        return Kind.DATE
     for kind in (Kind.LATITUDE, Kind.LONGITUDE):
         if column.hints(kind) and column.share(r"^-?\d{1,3}[.,]\d+$") > 0.8:
             return kind

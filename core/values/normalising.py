@@ -5,7 +5,7 @@ from collections.abc import Callable
 import polars as pl
 
 from core.values import names
-from core.values.dates import parse_dates
+from core.values.dates import parse_dates, parse_serial_dates
 from core.values.kinds import Kind
 from core.values.placeholders import is_placeholder
 from core.values.quantities import parse_quantities
@@ -75,7 +75,8 @@ def _postcode(values: pl.Series) -> pl.Series:
 
 
 def _date(values: pl.Series) -> pl.Series:
-    return parse_dates(values).fill_null(words(fold(values)).str.replace_all(" ", ""))
+    dates = parse_dates(values).fill_null(parse_serial_dates(values))
+    return dates.fill_null(words(fold(values)).str.replace_all(" ", ""))
 
 
 def _quantity(values: pl.Series) -> pl.Series:

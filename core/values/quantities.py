@@ -14,6 +14,7 @@ _UNITS = {
 _QUANTITY = (
     r"^(?:[a-z]{0,3} ?\p{Sc}|[a-z]{3} )? ?(?<number>-?\d[\d.,' ]*?) ?(?<unit>[a-z]*|\p{Sc}|%)\.?$"
 )
+_EXPONENT = r"^(?<mantissa>-?\d[.,]?\d*)e(?<power>[-+]\d\d?)$"  # as a narrow spreadsheet cell shows
 _DURATION = r"^(?<minutes>\d{1,3}):(?<seconds>\d\d)$"
 _DECIMAL_COMMA = r",(?:\d{1,2}|\d{4,})$|\.\d{3},|^-?0,"
 _DECIMAL_POINT = r"\.(?:\d{1,2}|\d{4,})$|,\d{3}\.|^-?0\."
@@ -33,8 +34,11 @@ def parse_quantities(values: pl.Series) -> pl.Series:
     measure = plain.cast(pl.Float64, strict=False) * pl.col("unit").replace_strict(
         _UNITS, default=1.0, return_dtype=pl.Float64
     )
-    minutes, seconds = (
-        pl.col(part).cast(pl.Float64, strict=False) for part in ("minutes", "seconds")
+    minutes, seconds, mantissa, power = (
+        pl.col(part).str.replace(",", ".").cast(pl.Float64, strict=False)
+        for part in ("minutes", "seconds", "mantissa", "power")
     )
-    parts = text.str.extract_groups(f"{_QUANTITY}|{_DURATION}").struct.unnest()
-    return parts.select(pl.coalesce(measure, 60 * minutes + seconds)).to_series()
+    parts = text.str.extract_groups(f"{_EXPONENT}|{_QUANTITY}|{_DURATION}").struct.unnest()
+    return parts.select(
+        pl.coalesce(measure, 60 * minutes + seconds, mantissa * 10**power)
+    ).to_series()

@@ -1,14 +1,16 @@
 """Records in the form that searching and comparing read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 import polars as pl
 
+from core.progress import Progress
 from core.values import Kind, normalise
-from matching.encoding import ragged, tokens
+from matching.encoding import meaning, ragged, tokens
 from matching.encoding.fields import Field, align, cells
 from matching.encoding.layout import Layout, column_of, plan
 from matching.encoding.ragged import Ragged
@@ -24,7 +26,7 @@ class Records:
     ids: pl.DataFrame  # key, source, upload (a hash of the cells), twin (a hash of the values)
     values: pl.DataFrame  # normalised; null is missing
     counts: pl.DataFrame  # how many records share each value
-    pieces: dict[str, Ragged]  # texts as bytes, and their tokens
+    pieces: dict[str, Ragged]  # texts as bytes, their tokens, and their embeddings
 
     def __len__(self) -> int:
         return self.ids.height
@@ -32,6 +34,14 @@ class Records:
     def take(self, rows: np.ndarray) -> Self:
         pieces = {name: ragged.take(piece, rows) for name, piece in self.pieces.items()}
         return type(self)(self.ids[rows], self.values[rows], self.counts[rows], pieces)
+
+    @property
+    def has_meaning(self) -> bool:
+        return len(self.pieces["meaning"].items) > 0
+
+    def with_meaning(self, progress: Progress) -> Self:
+        vectors = meaning.embedded(self.pieces["main"], progress)
+        return replace(self, pieces=self.pieces | {"meaning": vectors})
 
     def followed_by(self, more: Self) -> Self:
         return type(self)(
@@ -126,13 +136,14 @@ def _tokenise(ids: pl.DataFrame, values: pl.DataFrame, layout: Layout, buckets: 
     compared = [comparison.column for comparison in layout.comparisons]
     worded = [c.column for c in layout.comparisons if c.kind in COMPARED_AS_TEXT]
     text, main = ragged.as_bytes(values["text"]), ragged.as_bytes(values["main"])
-    makers = {
+    makers: dict[str, Callable[[], Ragged]] = {
         "trigrams": lambda: tokens.trigrams(text),
         "words": lambda: tokens.words(text, buckets),
         "main_trigrams": lambda: tokens.trigrams(main),
         "main_words": lambda: tokens.words(main, buckets),
         "codes": lambda: ragged.as_bytes(values["codes"]),
-    } | {c: lambda c=c: tokens.trigrams(ragged.as_bytes(values[c])) for c in worded}  # type: ignore[misc]
+        **{column: partial(tokens.trigrams, ragged.as_bytes(values[column])) for column in worded},
+    }
     pieces = dict(zip(makers, on_threads(lambda make: make(), makers.values()), strict=True))
     telling = [column for column, kind in layout.kinds.items() if kind is not Kind.BOOKKEEPING]
     content = values.select(pl.concat_str(pl.col("text", *telling).fill_null(""), separator="|"))
@@ -141,7 +152,7 @@ def _tokenise(ids: pl.DataFrame, values: pl.DataFrame, layout: Layout, buckets: 
         ids.with_columns(twin=pl.Series(twins)).rechunk(),
         values.select("generation", *compared),
         values.select(pl.len().over(c).alias(c) for c in ["generation", *compared]),
-        pieces | {"text": text, "main": main},
+        pieces | {"text": text, "main": main, "meaning": meaning.unembedded(ids.height)},
     )
 
 

@@ -8,7 +8,7 @@ from matching.encoding.ragged import Ragged
 from matching.features import Features, either_way, ends, ratio
 from matching.native import compiled
 
-_RANKED_BY = ("record_trigrams", "record_words", "main_trigrams")
+_RANKED_BY = ("record_trigrams", "record_words", "main_trigrams", "meaning")
 _FRIENDS_FROM = 0.1
 
 
@@ -20,8 +20,9 @@ def rivalry_features(ids: pl.DataFrame, pairs: pl.DataFrame) -> Features:
         "identical": twin[left] == twin[right],
     }
     for name in _RANKED_BY:
-        scores = np.nan_to_num(pairs[name].to_numpy())
-        features |= either_way(f"{name}_lead", *(scores - _best_rivals(ids, pairs, scores)))
+        scores = pairs[name].to_numpy()
+        rivals = _best_rivals(ids, pairs, np.nan_to_num(scores))
+        features |= either_way(f"{name}_lead", *(scores - rivals))
     return features
 
 

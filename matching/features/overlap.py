@@ -14,7 +14,7 @@ _RAREST = 0  # the slot that no token family uses
 
 
 def overlap_features(encoder: Encoder, records: Records, pairs: pl.DataFrame) -> Features:
-    features: Features = {}
+    features = {"meaning": _dot_products(records.pieces["meaning"], *ends(pairs))}
     for scope, prefix in (("record", ""), ("main", "main_")):
         words, trigrams = records.pieces[f"{prefix}words"], records.pieces[f"{prefix}trigrams"]
         for unit, bags, rarity in (
@@ -50,6 +50,18 @@ def closeness(encoder: Encoder, records: Records, pairs: pl.DataFrame) -> np.nda
         (0.2, records.pieces["main_trigrams"], encoder.trigram_rarity),
     ]
     return np.sum([w * np.nan_to_num(cosine(bags, rarity, pairs)) for w, bags, rarity in parts], 0)
+
+
+@compiled
+def _dot_products(vectors: Ragged, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    items, starts = vectors
+    products = np.full(len(left), np.nan, np.float32)
+    for pair in range(len(left)):
+        a, b = starts[left[pair]], starts[right[pair]]
+        length = min(starts[left[pair] + 1] - a, starts[right[pair] + 1] - b)
+        if length > 0:
+            products[pair] = (items[a : a + length] * items[b : b + length]).sum()
+    return products
 
 
 @compiled

@@ -9,6 +9,7 @@ import polars as pl
 from matching.encoding.records import Encoder, Records
 from matching.features.overlap import closeness
 from matching.search import postings
+from matching.search.by_meaning import nearest_by_meaning
 from matching.search.postings import Keyed, Postings
 
 _INDEXED_COPIES = 3  # more copies of one record would crowd out its other neighbours
@@ -73,24 +74,31 @@ class Finder:
             found.append(pl.DataFrame({"left": left, "right": best.ravel()}))
         return pl.concat(found).filter(pl.col("right") >= 0)
 
-    def nearest(self, encoder: Encoder, records: Records, shortlist: pl.DataFrame) -> pl.DataFrame:
-        """Each left record's closest few, per source, with their closeness and rank."""
-        pairs = shortlist.filter(pl.col("left") != pl.col("right"))
+    def nearest(self, encoder: Encoder, records: Records, rows: np.ndarray) -> pl.DataFrame:
+        """Each row's closest few, per source, with each pair's claim to be compared."""
+        pairs = self.shortlist(encoder, records, rows).filter(pl.col("left") != pl.col("right"))
         ranked = pairs.with_columns(
             closeness=closeness(encoder, records, pairs),
             source=records.ids["source"][pairs["right"]],
         ).with_columns(
             rank=pl.col("closeness").rank("ordinal", descending=True).over("left", "source")
         )
-        return ranked.filter(pl.col("rank") <= self.effort.neighbours).drop("source")
+        by_words = ranked.filter(pl.col("rank") <= self.effort.neighbours)
+        by_meaning = nearest_by_meaning(records, rows, self.within)
+        return pl.concat(
+            [
+                by_words.select("left", "right", claim=pl.col("closeness") + (pl.col("rank") == 1)),
+                *(found.with_columns(claim=pl.lit(1, pl.Float32)) for found in by_meaning),
+            ]
+        )
 
     def choose(self, neighbours: pl.DataFrame, searched: int) -> pl.DataFrame:
         """Each pair once. Past the budget, the remotest go, but no record loses its nearest."""
         pairs = (
-            neighbours.with_columns(ordered(), pl.col("closeness") + (pl.col("rank") == 1))
+            neighbours.with_columns(ordered())
             .group_by("left", "right")
-            .agg(pl.max("closeness"))
-            .top_k(int(self.effort.pairs_per_record * searched), by=["closeness", "left", "right"])
+            .agg(pl.max("claim"))
+            .top_k(int(self.effort.pairs_per_record * searched), by=["claim", "left", "right"])
         )
         return pairs.select("left", "right")
 

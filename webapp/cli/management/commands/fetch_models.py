@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from core.pretrained import fetch
+from matching.encoding import meaning
 from matching.softtoken.options import Options
 from matching.softtoken.paraphrase import TRANSLATOR
 from schemamap.models import language_model, model_names
@@ -18,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("extra", metavar="MODEL", nargs="*", help="further models, by name")
 
     def handle(self, *args: Any, extra: list[str], **options: Any) -> None:
-        for_matching = Options.for_this_machine().model, TRANSLATOR
+        for_matching = Options.for_this_machine().model, TRANSLATOR, meaning.MODEL
         for name in dict.fromkeys([*model_names(language_model()), *for_matching, *extra]):
             download_models([name])
             print(f"{name}\t{fetch(name)}")

@@ -3,12 +3,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import polars as pl
 from django.core.management.base import BaseCommand
 
 from core.errors import InputError
-from core.tables import ReadOptions, read_table, write_table
-from core.tables.arguments import add_read_arguments, read_options
+from core.tables import ReadOptions, write_table
+from core.tables.arguments import add_read_arguments, read_aloud, read_options
 from matching import LINKS, Settings, match, match_pairs
 
 
@@ -36,12 +35,12 @@ class Command(BaseCommand):
         add_read_arguments(parser, "right")
 
     def handle(self, *args: Any, left: Path, right: Path | None, out: Path, **options: Any) -> None:
-        frames = [_read(left, read_options(options))]
+        frames = [read_aloud(left, read_options(options))]
         if right:
-            frames.append(_read(right, read_options(options, "right")))
+            frames.append(read_aloud(right, read_options(options, "right")))
         arguments = {
             "id_column": options["id"],
-            "labels": options["labels"] and _read(options["labels"], ReadOptions()),
+            "labels": options["labels"] and read_aloud(options["labels"], ReadOptions()),
             "settings": Settings(options["threshold"], options["link"]),
             "effort": options["effort"],
             "progress": _Steps(),
@@ -53,7 +52,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}.") from error
         if options["pairs"]:
-            asked = _read(options["pairs"], ReadOptions())
+            asked = read_aloud(options["pairs"], ReadOptions())
             results = {"pairs": match_pairs(*frames, pairs=asked, **arguments)}
         else:
             results = vars(match(*frames, **arguments))
@@ -73,13 +72,6 @@ class _Steps:
         if step != self.step:
             self.step = step
             _say(f"{share:4.0%} {step}")
-
-
-def _read(path: Path, options: ReadOptions) -> pl.DataFrame:
-    table = read_table(path, options)
-    for note in table.layout.notes:
-        _say(note)
-    return table.frame
 
 
 def _say(text: str) -> None:
