@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from schemamap.attributes import Settings
     from schemamap.builtin import builtin_schema
     from schemamap.examples import Example, read_examples
     from schemamap.mapper import map_columns
     from schemamap.schema import Attribute, ObjectType, Schema
     from schemamap.schema_files import read_schema
+    from schemamap.shortlist import Settings
 
 __all__ = [
     "Attribute",
@@ -22,7 +22,7 @@ __all__ = [
     "read_examples",
     "read_schema",
 ]
-_MODULES = ("schema", "builtin", "examples", "schema_files", "mapper")
+_MODULES = ("schema", "builtin", "examples", "schema_files", "shortlist", "mapper")
 
 
 def __getattr__(name: str) -> Any:

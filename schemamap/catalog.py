@@ -1,6 +1,6 @@
 """The options that a schema offers, each with its examples and its value categories."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -35,6 +35,9 @@ class Option:
     @property
     def target(self) -> str | None:
         return self.kind.target(self.attribute) if self.attribute else None
+
+
+Catalog = Callable[[ObjectType, Sequence[Example]], list[Option]]
 
 
 def options_of(kind: ObjectType, examples: Sequence[Example]) -> list[Option]:

@@ -32,6 +32,8 @@ CATEGORIES = (
 )
 # Values of these categories say little about what their column means.
 VAGUE = ("Date", "Timestamp", "Price", "FreeText", "Identifier", "Integer", "Boolean", "Label")
+# The classifier is hardly ever wrong about these.
+CERTAIN = ("Email", "URL", "Image", "Date", "Timestamp")
 
 _PATTERN_BUCKETS = 768
 _MAX_TOKENS = 40

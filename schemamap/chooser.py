@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from string import ascii_uppercase
-from typing import Any
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
 from core.pretrained import in_batches, load
 from core.progress import Progress, silent
 
+LABELS = ascii_uppercase + ascii_lowercase
 _BATCH = 8
 
 
@@ -20,8 +20,7 @@ class Question:
 
     @property
     def labels(self) -> list[str]:
-        count = len(self.answers)
-        return list(ascii_uppercase[:count]) if count <= 26 else [str(n + 1) for n in range(count)]
+        return list(LABELS[: len(self.answers)])
 
     @property
     def prompt(self) -> str:
@@ -44,7 +43,7 @@ def ask(
 
     tokenizer, model = load(model_name, "AutoModelForSeq2SeqLM", progress)
     prompts = tokenizer([question.prompt for question in questions])["input_ids"]
-    start = [model.config.decoder_start_token_id, *_tokens(tokenizer, "(A)")[:1]]
+    start = [model.config.decoder_start_token_id, tokenizer.encode("(A)")[0]]  # up to the letter
 
     def read(rows: Sequence[int]) -> list[tuple[int, np.ndarray]]:
         batch = tokenizer.pad({"input_ids": [prompts[row] for row in rows]}, return_tensors="pt")
@@ -65,7 +64,3 @@ def ask(
         answers.update(scored)
         progress(len(answers) / len(prompts), "Choosing targets")
     return [answers[row] for row in range(len(prompts))]
-
-
-def _tokens(tokenizer: Any, text: str) -> list[int]:
-    return tokenizer(text, add_special_tokens=False)["input_ids"]

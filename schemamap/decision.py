@@ -11,8 +11,10 @@ from schemamap.files import DATA
 
 WEIGHTS_FILE = DATA / "weights.json"
 CANDIDATES = 10
-IMPOSSIBLE = -1e3
+DECIDED = 100  # outweighs any evidence
+SHARING_COST = 2.5
 
+Evidence = dict[str, np.ndarray]  # each array has a row per column and a column per option
 Weights = dict[str, float]
 
 
@@ -22,7 +24,6 @@ class ColumnMapping:
     target: str | None
     confidence: float
     candidates: dict[str, float]  # the likeliest targets with their probabilities, best first
-    object_type: str = ""
     remembered: bool = False
 
 
@@ -42,17 +43,18 @@ def shipped_weights() -> dict[str, Weights]:
     return json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))["stages"]
 
 
-def weigh(evidence: dict[str, np.ndarray], weights: Weights) -> np.ndarray:
-    return np.sum([weights.get(name, 0.0) * values for name, values in evidence.items()], axis=0)
+def weigh(evidence: Evidence, weights: Weights) -> np.ndarray:
+    nothing = np.zeros(next(iter(evidence.values())).shape)
+    return sum((weights.get(name, 0) * values for name, values in evidence.items()), nothing)
 
 
-def crowding(scores: np.ndarray, limited: np.ndarray, sharing_cost: float) -> np.ndarray:
+def crowding(scores: np.ndarray, limited: np.ndarray) -> np.ndarray:
     """What each column's score for each option loses because other columns want it too.
 
-    Every column after the first on a `limited` option pays `sharing_cost`. Belief propagation
+    Every column after the first on a `limited` option pays SHARING_COST. Belief propagation
     on that model gives probabilities, where an assignment would give only the winners.
     """
-    share = np.exp(-sharing_cost)
+    share = np.exp(-SHARING_COST)
     loss = np.zeros(scores.shape)
     for _ in range(12):
         belief = softmax(scores + loss, axis=1).clip(max=1 - 1e-9)
@@ -63,10 +65,10 @@ def crowding(scores: np.ndarray, limited: np.ndarray, sharing_cost: float) -> np
 
 
 def conclude(
-    name: str, probabilities: np.ndarray, targets: list[str | None], **details: object
+    name: str, probabilities: np.ndarray, targets: list[str | None], remembered: bool
 ) -> ColumnMapping:
     """The mapping of one column, from its probability of each of `targets`."""
     order = np.argsort(-probabilities, kind="stable")
     ranked = [(targets[index], round(float(probabilities[index]), 4)) for index in order]
     candidates = [(target, share) for target, share in ranked if target is not None]
-    return ColumnMapping(name, *ranked[0], dict(candidates[:CANDIDATES]), **details)  # type: ignore[arg-type]
+    return ColumnMapping(name, *ranked[0], dict(candidates[:CANDIDATES]), remembered)

@@ -10,6 +10,8 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cdist
 from scipy import sparse
 
 from core.embedding import embed
@@ -19,6 +21,7 @@ from schemamap.models import HEADER_ENCODER, MULTILINGUAL_ENCODER
 from schemamap.words import Lexicon, header_key, tokens
 
 _BUCKETS = 2**20
+_MEANINGS_KEPT = 30_000
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,11 @@ class Headers:
     @classmethod
     def encode(cls, texts: Sequence[str]) -> "Headers":
         phrases = [lexicon().phrase(text) for text in texts]
-        known = _shipped_meanings()
+        known = _known_meanings()
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]
         fresh = dict(zip(new, meaning_of(new), strict=True))
+        if len(known) < _MEANINGS_KEPT:  # stored examples come again after each correction
+            known.update(fresh)
         return cls(
             list(texts),
             phrases,
@@ -50,6 +55,15 @@ class Headers:
             "words": cosines(self.words, other.words),
             "spelling": cosines(self.spelling, other.spelling),
         }
+
+
+def abbreviations(short: Sequence[str], long: Sequence[str]) -> np.ndarray:
+    """From 0 to 1, how well each header reads as each of the others with letters left out."""
+    keys = [[header_key(text) for text in texts] for texts in (short, long)]
+    common = cdist(keys[0], keys[1], scorer=LCSseq.similarity).astype(np.float32)
+    own, other = (np.array([len(key) for key in side], np.float32) for side in keys)
+    same_start = np.equal.outer(*([key[0] for key in side] for side in keys))
+    return (common / own[:, None]) ** 3 * np.sqrt(common / other) * np.where(same_start, 1, 0.5)
 
 
 def meaning_of(phrases: Sequence[str]) -> np.ndarray:
@@ -69,6 +83,15 @@ def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_array:
 
 def cosines(one: sparse.csr_array, other: sparse.csr_array) -> np.ndarray:
     return (one @ other.T).toarray()
+
+
+def rare_cosines(one: sparse.csr_array, other: sparse.csr_array) -> np.ndarray:
+    """Cosines in which a term counts for less the more rows have it."""
+    both = sparse.vstack([one, other], format="csr")
+    both.data = np.log1p(both.shape[0] / np.bincount(both.indices, minlength=1)[both.indices])
+    lengths = np.sqrt(both.power(2).sum(axis=1))
+    both.data /= np.repeat(lengths, np.diff(both.indptr))
+    return cosines(both[: one.shape[0]], both[one.shape[0] :])
 
 
 def trigrams(text: str) -> list[str]:
@@ -95,8 +118,8 @@ def _shipped_headers() -> list[str]:
 
 
 @cache
-def _shipped_meanings() -> dict[str, np.ndarray]:
-    """Encoding these takes several seconds, so they are kept beside the downloaded models."""
+def _known_meanings() -> dict[str, np.ndarray]:
+    """At first the shipped examples'. They take seconds to encode, so they are kept on disk."""
     from huggingface_hub import cached_assets_path
 
     phrases = sorted(set(map(lexicon().phrase, _shipped_headers())))

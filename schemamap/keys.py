@@ -1,6 +1,6 @@
 """The key detector: name rules, then FLAN-T5, checked against how unique the columns really are."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import chain, combinations
 
@@ -8,7 +8,9 @@ import polars as pl
 
 from schemamap.chooser import Question, ask, quote
 from schemamap.columns import Column, filled, spread_rows
+from schemamap.decision import ColumnMapping
 from schemamap.headers import lexicon
+from schemamap.schema import Schema
 from schemamap.validators import shape_of
 from schemamap.words import header_key, without_shared_affixes
 
@@ -31,23 +33,32 @@ def allowed_by(rules: Sequence[str], names: Sequence[str]) -> list[str]:
     return [name for name in names if kept[name]]
 
 
+def own_id(schema: Schema, object_type: str) -> str:
+    """The target that identifies an object of this type: its first attribute, if that is an id."""
+    for kind in schema.object_types:
+        if kind.name == object_type and kind.attributes[0].name.casefold().endswith("id"):
+            return kind.target(kind.attributes[0])
+    return ""
+
+
 def detect_key(
     frame: pl.DataFrame,
     columns: Sequence[Column],
-    id_likelihood: Mapping[str, float],
+    mappings: Sequence[ColumnMapping],
+    id_target: str,
     rules: Sequence[str],
     model: str,
 ) -> list[str]:
-    """`id_likelihood` is the probability that each column maps to its object type's own id."""
+    """The columns of the likeliest key, or none. One that maps to `id_target` is favoured."""
     names = [column.name for column in columns]
     stems = dict(zip(names, without_shared_affixes(names, _KEY_WORDS), strict=True))
     allowed = allowed_by(rules, names)
     named_by_rule = bool(rules) and not rules[0].startswith("!")
     scores = {
         column.name: _name_score(stems[column.name], column)
-        + 4 * id_likelihood.get(column.name, 0)
+        + 4 * mapping.candidates.get(id_target, 0)
         + 2 * named_by_rule
-        for column in columns
+        for column, mapping in zip(columns, mappings, strict=True)
         if column.name in allowed
     }
     likely = sorted((name for name in scores if scores[name] >= 1.5), key=lambda n: -scores[n])

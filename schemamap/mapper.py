@@ -6,16 +6,17 @@ from typing import Any
 from core.errors import InputError
 from core.pretrained import fetch
 from core.progress import Progress, portion, silent
-from schemamap.attributes import AttributeMapper, Settings
+from schemamap.attributes import AttributeMapper
 from schemamap.builtin import builtin_schema
 from schemamap.columns import as_text, sample_columns
 from schemamap.decision import TableMapping
 from schemamap.examples import Example
-from schemamap.keys import detect_key
+from schemamap.keys import detect_key, own_id
 from schemamap.models import model_names
 from schemamap.onto import map_onto
 from schemamap.pairing import Side
 from schemamap.schema import Schema
+from schemamap.shortlist import Settings
 
 
 def map_columns(
@@ -50,16 +51,13 @@ def map_columns(
         mappings, object_type = mapper.map(columns, portion(progress, 0.4, 0.9))
     else:
         other = as_text(onto).clear() if headers_only else as_text(onto)
-        target = Side.of(sample_columns(other, onto_descriptions), other)
+        target = Side.of(other, onto_descriptions)
         builtin = AttributeMapper(schema, (), settings)
-        mappings, object_type = map_onto(Side.of(columns, shown), target, builtin, examples), ""
+        source, object_type = Side.of(shown, descriptions), ""
+        mappings = map_onto(source, target, builtin, examples, portion(progress, 0.4, 0.9))
 
     progress(0.9, "Looking for a key")
-    own_ids = [
-        kind.target(kind.attributes[0])
-        for kind in schema.object_types
-        if kind.name == object_type and kind.attributes[0].name.casefold().endswith("id")
-    ]
-    likelihood = {m.name: sum(m.candidates.get(t, 0) for t in own_ids) for m in mappings}
-    key = detect_key(frame, columns, likelihood, key_rules, settings.model)
+    key = detect_key(
+        frame, columns, mappings, own_id(schema, object_type), key_rules, settings.model
+    )
     return TableMapping(mappings, key, object_type)

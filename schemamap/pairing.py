@@ -1,7 +1,8 @@
 """Evidence that a column of one table and a column of another hold the same thing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -13,14 +14,13 @@ from scipy.special import softmax
 from core.embedding import embed
 from schemamap.attributes import AttributeMapper
 from schemamap.categories import outline
-from schemamap.columns import Column, filled, spread_rows
-from schemamap.decision import weigh
-from schemamap.headers import Headers, bags, cosines, lexicon, trigrams
+from schemamap.columns import Column, filled, sample_columns, spread_rows
+from schemamap.decision import Evidence
+from schemamap.headers import Headers, bags, cosines, lexicon, rare_cosines, trigrams
 from schemamap.models import HEADER_ENCODER
-from schemamap.retrieval import Evidence
 from schemamap.words import header_key, tokens, without_shared_affixes
 
-_DISTINCT_VALUES = 500
+_DISTINCT_VALUES = 200
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,18 @@ class Side:
     cells: list[pl.Series]
 
     @classmethod
-    def of(cls, columns: Sequence[Column], frame: pl.DataFrame) -> "Side":
-        return cls(columns, [filled(cells) for cells in spread_rows(frame)])
+    def of(cls, frame: pl.DataFrame, descriptions: Mapping[str, str] | None = None) -> "Side":
+        return cls(
+            sample_columns(frame, descriptions), [filled(cells) for cells in spread_rows(frame)]
+        )
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return [lexicon().phrase(name) for name in without_shared_affixes(self.names)]
 
 
 def pair_evidence(source: Side, target: Side, builtin: AttributeMapper) -> Evidence:
@@ -59,9 +65,10 @@ def _name_evidence(*sides: Side) -> Evidence:
     for row, column in np.argwhere(contained):
         pair = sorted((one[row], other[column]), key=len)
         shortened[row, column] = _shortens(header_key(pair[0]), tokens(pair[1]))
-    return Headers.encode(one).similarities(Headers.encode(other)) | {
-        "same_name": common == np.maximum(*lengths),
-        "common_letters": common / np.maximum(*lengths),
+    encoded = Headers.encode(one), Headers.encode(other)
+    return {
+        "meaning": encoded[0].meaning @ encoded[1].meaning.T,
+        "rare_words": rare_cosines(*(bags(map(str.split, e.phrases)) for e in encoded)),
         "contained": contained * np.log1p(common),
         "same_consonants": np.equal.outer(*bare),
         "shortened": shortened,
@@ -90,18 +97,24 @@ def _shortens(short: str, words: list[str]) -> float:
 
 
 def _meaning_evidence(*sides: Side) -> Evidence:
-    whole, values, described = [], [], []
+    whole, values, described, names = [], [], [], []
     for side in sides:
-        phrases = [lexicon().phrase(name) for name in without_shared_affixes(side.names)]
+        phrases = side.phrases
         samples = [", ".join(value[:50] for value in column.values) for column in side.columns]
         notes = [column.description for column in side.columns]
         whole.append(
             _embed([f"{p}: {s}" if s else p for p, s in zip(phrases, samples, strict=True)])
         )
+        names.append(_embed(phrases))
         values.append(_embed(samples))
         described.append(_embed([n and f"{p}: {n}" for p, n in zip(phrases, notes, strict=True)]))
+    alike = whole[0] @ whole[1].T
+    # A target that resembles many columns, such as "type", is less likely to be meant by any.
+    popular = np.sort(alike, axis=0)[-max(1, len(alike) // 5) :].mean(axis=0)
     return {
-        "whole_meaning": whole[0] @ whole[1].T,
+        "whole_meaning": alike,
+        "popular": np.broadcast_to(popular, alike.shape),
+        "name_to_whole": (names[0] @ whole[1].T + whole[0] @ names[1].T) / 2,
         "value_meaning": values[0] @ values[1].T,
         "description_meaning": described[0] @ described[1].T,
     }
@@ -115,11 +128,11 @@ def _embed(texts: list[str]) -> np.ndarray:
 
 
 def _value_evidence(*sides: Side) -> Evidence:
-    sets, letters, outlines, spreads = [], [], [], []
+    words, letters, outlines, spreads = [], [], [], []
     for side in sides:
         distinct = [cells.unique().sort().head(_DISTINCT_VALUES).to_list() for cells in side.cells]
         few = [values[:: 1 + len(values) // 40] for values in distinct]
-        sets.append(bags((v.casefold().removesuffix(".0") for v in each) for each in distinct))
+        words.append(bags((t for v in each for t in tokens(v[:60])) for each in distinct))
         letters.append(bags((t for v in each for t in trigrams(v[:40].casefold())) for each in few))
         outlines.append(bags((t for v in each for t in trigrams(outline(v[:40]))) for each in few))
         spreads.append(np.array([_spread(cells) for cells in side.cells]))
@@ -127,9 +140,8 @@ def _value_evidence(*sides: Side) -> Evidence:
     numeric = [~np.isnan(spread[:, 0]) for spread in spreads]
     both, both_numeric = np.outer(*has_values), np.outer(*numeric)
     return {
-        "shared_values": cosines(*sets) * ~both_numeric,
-        "shared_numbers": cosines(*sets) * both_numeric,
-        "value_spelling": cosines(*letters) * ~both_numeric,
+        "value_words": rare_cosines(*words) * ~both_numeric,
+        "value_spelling": rare_cosines(*letters) * ~both_numeric,
         "value_outline": cosines(*outlines),
         "number_spread": np.nan_to_num(np.exp(-distances(*spreads, "cityblock") / 3)),
         "both_numeric": both_numeric,
@@ -149,13 +161,12 @@ def _spread(cells: pl.Series) -> np.ndarray:
 
 def _builtin_evidence(source: Side, target: Side, builtin: AttributeMapper) -> Evidence:
     """Two columns that map to one built-in attribute match, however unlike their names are."""
-    real = np.array([name is not None for name in builtin.targets])
     beliefs, categories = [], []
     for side in (source, target):
         reading = builtin.read(side.columns)
         builtin.add_context(reading)
-        scores = weigh(reading.evidence, builtin.weights["table"]) + builtin.ruled_out(reading)
-        beliefs.append(softmax(scores, axis=1)[:, real])
+        scores = builtin.scores(reading, builtin.weights["table"])
+        beliefs.append(softmax(scores, axis=1)[:, builtin.real])
         categories.append(reading.categories)
     agreement = np.sqrt(beliefs[0]) @ np.sqrt(beliefs[1]).T
     known = [belief.sum(axis=1) for belief in beliefs]

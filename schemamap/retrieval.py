@@ -7,11 +7,10 @@ import numpy as np
 from scipy import linalg
 
 from schemamap.catalog import Option
-from schemamap.headers import Headers, lexicon, meaning_of
+from schemamap.decision import Evidence
+from schemamap.headers import Headers, abbreviations, lexicon, meaning_of
 
-Evidence = dict[str, np.ndarray]  # each array has a row per column and a column per option
-
-_RIDGE = 0.3
+_RIDGE = 0.5
 
 
 class Retriever:
@@ -38,6 +37,7 @@ class Retriever:
     def evidence(self, headers: Headers, described: np.ndarray) -> Evidence:
         """`described` has the meaning of each header together with its description."""
         similarities = headers.similarities(self._examples)
+        similarities["abbreviation"] = abbreviations(headers.texts, self._examples.texts)
         nearest = {
             name: np.maximum.reduceat(cosine, self._starts, axis=1)
             for name, cosine in similarities.items()
@@ -47,16 +47,14 @@ class Retriever:
         return nearest | {
             "regression": regression,
             "log_regression": np.log(regression.clip(0) + 0.1),
-            "exact": nearest["words"] > 0.999,
             "covered": np.array([[len(w & v) / len(w) for v in self._vocabularies] for w in words]),
             "name": similarities["meaning"][:, self._starts],
             "definition": described @ self._definitions.T,
         }
 
-    def best_examples(self, meaning: np.ndarray, option: int, count: int) -> list[str]:
-        rows = slice(
-            self._starts[option] + 1, self._starts[option] + len(self.options[option].headers)
-        )
+    def best_examples(self, meaning: np.ndarray, option: Option, count: int) -> list[str]:
+        start = self._starts[self.options.index(option)]
+        rows = slice(start + 1, start + len(option.headers))  # the first is its own name
         order = np.argsort(-self._examples.meaning[rows] @ meaning, kind="stable")
         phrases = self._examples.phrases[rows]
         return list(dict.fromkeys(phrases[row] for row in order[: 3 * count]))[:count]
@@ -68,8 +66,8 @@ def retriever_for(options: tuple[Option, ...]) -> Retriever:
 
 
 def _kernel(similarities: dict[str, np.ndarray]) -> np.ndarray:
-    meaning = np.exp(3 * (similarities["meaning"] - 1))
-    return 0.5 * meaning + 0.35 * similarities["words"] + 0.15 * similarities["spelling"]
+    meaning = np.exp(2 * (similarities["meaning"] - 1))
+    return 0.4 * meaning + 0.3 * similarities["words"] + 0.3 * similarities["spelling"]
 
 
 def _definition(option: Option) -> str:

@@ -4,22 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
+from os.path import commonprefix
 
 from anyascii import anyascii
 
 from schemamap.files import DATA
 
 _ACCENTED_LATIN = re.compile("[\u00c0-\u024f\u1e00-\u1eff\uff01-\uff5e]+")
+_NUMBER_SIGN = re.compile(r"[#№]|\b[nN]\.?[°º]")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _TOKEN = re.compile(r"[0-9]+|[a-z]+|[^\x00-\xbf\u2000-\u206f\u3000-\u303f]+")
 _SHORT_PIECES = frozenset({"id", "no", "nr", "at", "on", "by", "to", "of", "is", "in", "dt", "cd"})
+_HEAD_NOUNS = frozenset({"id", "name", "date", "number", "code", "type", "status", "price"})
+_HEAD_NOUNS |= {"amount", "value", "address", "quantity", "description", "method", "phone", "email"}
 _LONGEST_PIECE = 24
 _LONGEST_PHRASE = 4
 
 
 def tokens(header: str) -> list[str]:
     plain = _ACCENTED_LATIN.sub(lambda found: anyascii(found[0]), header)
-    plain = plain.replace("#", " number ").replace("%", " percent ").replace("№", " number ")
+    plain = _NUMBER_SIGN.sub(" number ", plain).replace("%", " percent ")
     return _TOKEN.findall(_CASE_CHANGE.sub(" ", plain).casefold())
 
 
@@ -39,7 +43,17 @@ def without_shared_affixes(headers: Sequence[str], meaningful: Collection[str] =
             for words in split:
                 if len(words) > 1 and words[end] == affix:
                     words.pop(end)
+    _drop_file_letters([words for words in split if words])
     return [" ".join(words) or header for words, header in zip(split, headers, strict=True)]
+
+
+def _drop_file_letters(split: list[list[str]]) -> None:
+    """Older systems begin every field with its file's letters: CMNAME, CMADDR, CMCITY."""
+    firsts = {words[0] for words in split}
+    letters = commonprefix(list(firsts))  # noqa: RUF071 (these are not paths)
+    if len(firsts) >= 5 and len(letters) >= 2 and letters not in firsts:
+        for words in split:
+            words[0] = words[0].removeprefix(letters)
 
 
 class Lexicon:
@@ -52,7 +66,7 @@ class Lexicon:
         self._piece_cost = {word: 1.4 for word in self._english if len(word) > 3}
         for word in (*common, *self._meanings, *_SHORT_PIECES):
             if len(word) > 2 or word in _SHORT_PIECES or word[0] > "\u2e80":
-                self._piece_cost[word] = 1.0
+                self._piece_cost[word] = 0.9 if word in self._meanings else 1.0
         self._whole = self._english.union(self._piece_cost, self._meanings)
 
     def words(self, header: str) -> list[str]:
@@ -63,6 +77,8 @@ class Lexicon:
         for piece in pieces:
             known = piece in self._meanings and (foreign or piece not in self._doubtful)
             words += self._meanings[piece].split() if known else [piece]
+        if foreign and len(words) > 1 and words[0] in _HEAD_NOUNS and words[-1] not in _HEAD_NOUNS:
+            words.append(words.pop(0))  # "fecha de pedido" is "order date"
         return words or pieces
 
     def phrase(self, header: str) -> str:
@@ -97,9 +113,8 @@ class Lexicon:
             best.append(min(choices))
         pieces = best[-1][1]
         known = [len(piece) for piece in pieces if piece in self._piece_cost]
-        convincing = sum(known) == len(token) or (
-            max(known, default=0) >= 5 and sum(known) >= 0.6 * len(token)
-        )
+        solid = any(len(piece) >= 5 and self._piece_cost.get(piece, 2) <= 1 for piece in pieces)
+        convincing = sum(known) == len(token) or (solid and sum(known) >= 0.6 * len(token))
         if not (ideographs or convincing):
             return [token]
         # What is left of plurals and of German and Dutch compounds.

@@ -7,35 +7,28 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from schemamap.decision import Weights
+from schemamap.decision import Evidence, Weights
 
-_RIVALS = 40
+_PENALTY = 0.3
 # Evidence that may count against an option. All other weights are kept from going below zero,
 # which on so few tables is what makes them carry over to others.
-_EITHER_WAY = {"none", "none_sampled", "none_vague", "none_among_many", "untyped", "foreign"}
-_EITHER_WAY |= {"grouped", "both_numeric", "one_numeric", "both_sampled", "other_attribute"}
+_EITHER_WAY = {"bias", "vague", "untyped", "foreign", "grouped", "none", "none_among_many"}
+_EITHER_WAY |= {"both_numeric", "one_numeric", "both_sampled", "other_attribute", "popular"}
 
 
 class Case(NamedTuple):
     """One table. Arrays have a row for each column and a column for each option."""
 
-    evidence: dict[str, np.ndarray]
+    evidence: Evidence
     right: np.ndarray
     offset: np.ndarray  # the part of each score that is not fitted
     likely: np.ndarray  # any rough score, to choose the wrong options worth learning from
-    weight: float = 1.0
+    weight: float
 
 
-def fit(cases: Sequence[Case], penalty: float = 0.1) -> Weights:
+def fit(cases: Sequence[Case], start: Weights | None = None, rivals: int = 16) -> Weights:
     names = list(cases[0].evidence)
-    width = min(_RIVALS, *(case.right.shape[1] for case in cases))
-    blocks = []
-    for case in cases:
-        rows = np.flatnonzero(case.right.any(axis=1))[:, None]
-        kept = np.argsort(-(case.likely + 1e6 * case.right))[rows[:, 0], :width]
-        values = np.stack([case.evidence[name][rows, kept] for name in names], axis=-1)
-        weight = np.full(len(rows), case.weight)
-        blocks.append((values, case.right[rows, kept], case.offset[rows, kept], weight))
+    blocks = [_block(case, names, rivals) for case in cases]
     values, right, offset, weight = (np.concatenate(part) for part in zip(*blocks, strict=True))
     values = values.reshape(-1, len(names)).astype(float)
 
@@ -43,10 +36,23 @@ def fit(cases: Sequence[Case], penalty: float = 0.1) -> Weights:
         shares = softmax((values @ weights).reshape(right.shape) + offset, axis=1) + 1e-30
         found = (shares * right).sum(axis=1, keepdims=True)
         slope = ((shares - shares * right / found) * weight[:, None]).ravel() @ values
-        return penalty * weights @ weights - weight @ np.log(
-            found[:, 0]
-        ), slope + 2 * penalty * weights
+        total = _PENALTY * weights @ weights - weight @ np.log(found[:, 0])
+        return total, slope + 2 * _PENALTY * weights
 
-    bounds = [(None if name in _EITHER_WAY else 0, None) for name in names]
-    best = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, options={"ftol": 1e-7})
-    return dict(zip(names, best.x.round(3).tolist(), strict=True))
+    bounds = [(None if name.split()[-1] in _EITHER_WAY else 0, None) for name in names]
+    first = [(start or {}).get(name, 0.0) for name in names]
+    best = minimize(loss, first, jac=True, bounds=bounds, options={"ftol": 1e-7})
+    return {name: w for name, w in zip(names, best.x.round(3).tolist(), strict=True) if w}
+
+
+def _block(case: Case, names: list[str], rivals: int) -> tuple[np.ndarray, ...]:
+    """The labelled columns' right options and likeliest wrong ones, `rivals` in all."""
+    rows = np.flatnonzero(case.right.any(axis=1))
+    kept = np.argsort(-(case.likely + 1e6 * case.right))[rows, :rivals]
+
+    def taken(array: np.ndarray, padding: float = 0) -> np.ndarray:
+        missing = ((0, 0), (0, rivals - kept.shape[1]))
+        return np.pad(array[rows[:, None], kept], missing, constant_values=padding)
+
+    values = np.stack([taken(case.evidence[name]) for name in names], axis=-1)
+    return values, taken(case.right), taken(case.offset, -1e3), np.full(len(rows), case.weight)

@@ -24,7 +24,8 @@ def editor_context(mapping: Mapping) -> dict[str, Any]:
     for number, choice in enumerate(mapping.columns):
         ranked = dict.fromkeys([choice["predicted"], *choice["candidates"]])
         others = [target for target in ranked if target and target != choice["target"]]
-        offered = others[:ALTERNATIVES] + ([None] if choice["target"] else [])
+        room = ALTERNATIVES if choice["confidence"] < CONFIDENT else 1
+        offered = others[:room] + ([None] if choice["target"] else [])
         rows.append(
             choice
             | {

@@ -21,6 +21,7 @@ def test_a_type_defined_in_the_browser_is_detected_at_once(client, upload):
     mapping = upload("vin,engine power kw,odometer km,licence plate\nWVW123,85,120400,B-XY 12\n")
     assert mapping.object_type == "Vehicle"
     assert mapping.targets["engine power kw"] == "Vehicle.Engine.Power"
+    assert mapping.targets["licence plate"] == "Vehicle.Plate"
 
 
 def test_a_built_in_type_is_edited_and_reset(client):
