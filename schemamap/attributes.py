@@ -11,7 +11,7 @@ from core.progress import Progress, silent
 from schemamap.catalog import Catalog, Option, options_of
 from schemamap.categories import classify
 from schemamap.chooser import Question
-from schemamap.columns import Column
+from schemamap.columns import VALUE_LENGTH, Column
 from schemamap.context import context_evidence, detect_types
 from schemamap.decision import (
     DECIDED,
@@ -25,7 +25,7 @@ from schemamap.decision import (
 )
 from schemamap.evidence import by_situation, value_evidence
 from schemamap.examples import Example, Memory
-from schemamap.headers import Headers, lexicon, meaning_of
+from schemamap.headers import Headers, lexicon
 from schemamap.retrieval import retriever_for
 from schemamap.schema import Schema
 from schemamap.shortlist import Settings, about_column, answer, preferences
@@ -81,14 +81,17 @@ class AttributeMapper:
     def read(self, columns: Sequence[Column]) -> Reading:
         names = without_shared_affixes([column.name for column in columns], self._meaningful)
         headers = Headers.encode(names)
-        described = headers.meaning.copy()
-        rows = [row for row, column in enumerate(columns) if column.description]
-        texts = [f"{headers.phrases[row]}: {columns[row].description}" for row in rows]
-        described[rows] = meaning_of(texts)
-        parts = [each.evidence(headers, described) for each in self._retrievers.values()]
-        found = {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
+        found = self._retrieve(headers)
+        described = np.zeros(found["definition"].shape)
+        # A description is read as a second header, and the better fit of the two counts.
+        if rows := [row for row, column in enumerate(columns) if column.description]:
+            notes = Headers.encode([columns[row].description[:VALUE_LENGTH] for row in rows])
+            for name, values in self._retrieve(notes).items():
+                found[name][rows] = np.maximum(found[name][rows], values)
+            described[rows] = 1
         categories = classify([column.values for column in columns])
-        evidence = by_situation(found | value_evidence(categories, self.options), self.options)
+        found |= value_evidence(categories, self.options)
+        evidence = by_situation(found, self.options, described)
         return Reading(columns, headers, categories, evidence)
 
     def add_context(self, reading: Reading) -> None:
@@ -121,6 +124,10 @@ class AttributeMapper:
     def question(self, reading: Reading, row: int, shortlist: Sequence[int]) -> Question:
         answers = [self._answer(self.options[n], reading.headers.meaning[row]) for n in shortlist]
         return about_column(reading.headers.phrases[row], reading.columns[row], answers)
+
+    def _retrieve(self, headers: Headers) -> Evidence:
+        parts = [retriever.evidence(headers) for retriever in self._retrievers.values()]
+        return {name: np.hstack([part[name] for part in parts]) for name in parts[0]}
 
     def _answer(self, option: Option, meaning: np.ndarray) -> str:
         assert option.attribute is not None

@@ -38,12 +38,10 @@ def _text(cells: Iterable[object]) -> pl.Series:
     return pl.Series(["" if cell is None else str(cell) for cell in cells], dtype=pl.String)
 
 
-def spread_rows(frame: pl.DataFrame) -> pl.DataFrame:
-    """Rows from all over a table, since the first ones are often old, or tests."""
-    return frame.gather_every(1 + frame.height // SAMPLE_ROWS)
-
-
 def filled(cells: pl.Series) -> pl.Series:
+    """Cells from all over a column that hold a value, however sparse the column is."""
+    cells = cells.filter(cells != "")
+    cells = cells.gather_every(1 + len(cells) // SAMPLE_ROWS)
     cells = cells.str.strip_chars().str.slice(0, VALUE_LENGTH)
     return cells.filter(~cells.str.to_lowercase().is_in(_BLANKS))
 
@@ -53,7 +51,7 @@ def sample_columns(
 ) -> list[Column]:
     """Each column with its commonest values."""
     columns = []
-    for cells in spread_rows(frame):
+    for cells in frame:
         counts = filled(cells).to_frame("value").group_by("value", maintain_order=True).len()
         commonest = counts.sort("len", descending=True, maintain_order=True).head(SAMPLE_VALUES)
         description = (descriptions or {}).get(cells.name, "")

@@ -41,7 +41,6 @@ def context_evidence(
     ]
     grouped = np.array(list(map(bool, groups)))
     in_group, in_type = _membership(groups), _membership([o.kind.name for o in options])
-    elsewhere = belief.sum(axis=0) - belief
     # Tables often list attributes in the schema's order: street, city, state, postal code.
     in_order = np.zeros_like(belief)
     in_order[1:, 1:] += belief[:-1, :-1]
@@ -53,9 +52,7 @@ def context_evidence(
         "foreign_nearby": foreign * (nearby @ in_type @ in_type.T),
         "grouped": np.broadcast_to(grouped, scores.shape),
         "group_nearby": grouped * np.sqrt((nearby @ in_group @ in_group.T - nearby).clip(0)),
-        "group_present": grouped * np.tanh(elsewhere @ in_group @ in_group.T - elsewhere),
         "in_order": in_order,
-        "same_nearby": nearby * [option.attribute is None for option in options],
         "both_first": np.outer(np.arange(len(scores)) == 0, leading),
     }
 

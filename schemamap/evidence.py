@@ -9,6 +9,8 @@ from schemamap.categories import CERTAIN, VAGUE, category_mask
 from schemamap.decision import Evidence
 
 _FEW_EXAMPLES = 5
+_CLEAR_CLASH = -3
+_ABOUT_MEANING = ["meaning", "definition", "log_regression", "bias"]
 
 
 def value_evidence(categories: np.ndarray, options: Sequence[Option]) -> Evidence:
@@ -27,14 +29,15 @@ def value_evidence(categories: np.ndarray, options: Sequence[Option]) -> Evidenc
     }
 
 
-def by_situation(found: Evidence, options: Sequence[Option]) -> Evidence:
+def by_situation(found: Evidence, options: Sequence[Option], described: np.ndarray) -> Evidence:
     """Split each piece of evidence so that it can have another weight in another situation.
 
-    Values count for more when the header is like no example, and descriptions when the option
-    has few examples. "No target" has weights of its own.
+    Values count for more when the header is like no example that they suit, and meaning
+    when the option has few examples or the column has a description.
+    "No target" has weights of its own.
     """
     found = found | {"bias": np.ones(found["words"].shape, np.float32)}
-    familiar = found["words"].max(axis=1, keepdims=True)
+    familiar = (found["words"] * (found["clash"] > _CLEAR_CLASH)).max(axis=1, keepdims=True)
     real = np.array([option.attribute is not None for option in options])
     bare = np.array([len(option.headers) < _FEW_EXAMPLES for option in options])
     situations = {
@@ -43,11 +46,10 @@ def by_situation(found: Evidence, options: Sequence[Option]) -> Evidence:
         "none familiar": familiar * ~real,
         "none strange": (1 - familiar) * ~real,
     }
-    split = {
-        f"{situation} {name}": share * values
-        for situation, share in situations.items()
-        for name, values in found.items()
-    }
-    return split | {
-        f"bare {name}": bare * found[name] for name in ("meaning", "definition", "bias")
+    extra = {"bare": bare, "described": described * real}
+    return {
+        f"{situation} {name}": share * found[name]
+        for shares, names in ((situations, list(found)), (extra, _ABOUT_MEANING))
+        for situation, share in shares.items()
+        for name in names
     }

@@ -7,7 +7,7 @@ from itertools import chain, combinations
 import polars as pl
 
 from schemamap.chooser import Question, ask, quote
-from schemamap.columns import Column, filled, spread_rows
+from schemamap.columns import SAMPLE_ROWS, Column, filled
 from schemamap.decision import ColumnMapping
 from schemamap.headers import lexicon
 from schemamap.schema import Schema
@@ -62,7 +62,7 @@ def detect_key(
         if column.name in allowed
     }
     likely = sorted((name for name in scores if scores[name] >= 1.5), key=lambda n: -scores[n])
-    sample = spread_rows(frame)
+    sample = frame.gather_every(1 + frame.height // SAMPLE_ROWS)
     unique = [name for name in likely if _identifies(sample, [name])][:_CANDIDATES]
     preference = _preference([lexicon().phrase(stems[name]) for name in unique], model)
     for name, liking in zip(unique, preference, strict=True):

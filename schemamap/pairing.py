@@ -14,7 +14,7 @@ from scipy.special import softmax
 from core.embedding import embed
 from schemamap.attributes import AttributeMapper
 from schemamap.categories import outline
-from schemamap.columns import Column, filled, sample_columns, spread_rows
+from schemamap.columns import Column, filled, sample_columns
 from schemamap.decision import Evidence
 from schemamap.headers import Headers, bags, cosines, lexicon, rare_cosines, trigrams
 from schemamap.models import HEADER_ENCODER
@@ -32,9 +32,7 @@ class Side:
 
     @classmethod
     def of(cls, frame: pl.DataFrame, descriptions: Mapping[str, str] | None = None) -> "Side":
-        return cls(
-            sample_columns(frame, descriptions), [filled(cells) for cells in spread_rows(frame)]
-        )
+        return cls(sample_columns(frame, descriptions), [filled(cells) for cells in frame])
 
     @cached_property
     def names(self) -> list[str]:

@@ -34,8 +34,7 @@ class Retriever:
         ]
         self._definitions = meaning_of([_definition(option) for option in options])
 
-    def evidence(self, headers: Headers, described: np.ndarray) -> Evidence:
-        """`described` has the meaning of each header together with its description."""
+    def evidence(self, headers: Headers) -> Evidence:
         similarities = headers.similarities(self._examples)
         similarities["abbreviation"] = abbreviations(headers.texts, self._examples.texts)
         nearest = {
@@ -49,7 +48,7 @@ class Retriever:
             "log_regression": np.log(regression.clip(0) + 0.1),
             "covered": np.array([[len(w & v) / len(w) for v in self._vocabularies] for w in words]),
             "name": similarities["meaning"][:, self._starts],
-            "definition": described @ self._definitions.T,
+            "definition": headers.meaning @ self._definitions.T,
         }
 
     def best_examples(self, meaning: np.ndarray, option: Option, count: int) -> list[str]:

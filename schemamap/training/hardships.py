@@ -16,6 +16,8 @@ from schemamap.words import tokens
 
 Form = tuple[str, Catalog, list[Column]]
 
+_VAGUE_NAMES = ("contact", "info", "value", "details", "data", "reference", "entry")
+
 
 class Hardships:
     def __init__(self, tables: Sequence[LabelledTable]) -> None:
@@ -28,6 +30,11 @@ class Hardships:
         yield "headers only", options_of, [replace(column, values=()) for column in columns]
         yield "headers shortened", options_of, [_shorten(column, dice) for column in columns]
         yield "a third of headers opaque", options_of, [_hide(column, dice) for column in columns]
+        yield (
+            "described codes",
+            options_of,
+            [_describe(c, table.object_type, dice) for c in columns],
+        )
         yield "no example is a header", self._unforeseen, columns
         yield "no examples", without_shipped_examples, columns
 
@@ -62,8 +69,14 @@ def _shorten(column: Column, dice: random.Random) -> Column:
 
 
 def _hide(column: Column, dice: random.Random) -> Column:
-    code = opaque_name(dice)
+    code = dice.choice(_VAGUE_NAMES) if dice.random() < 0.2 else opaque_name(dice)
     return replace(column, name=code) if column.values and dice.random() < 1 / 3 else column
+
+
+def _describe(column: Column, object_type: str, dice: random.Random) -> Column:
+    form = dice.choice(["The {} of the {}.", "Holds the {} that was recorded for this {}", "{}"])
+    description = form.format(lexicon().phrase(column.name), object_type.lower())
+    return replace(column, name=opaque_name(dice), description=description)
 
 
 def opaque_name(dice: random.Random) -> str:

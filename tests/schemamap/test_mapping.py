@@ -65,7 +65,7 @@ def test_values_speak_when_a_header_misleads_or_says_nothing():
         "customer id": ["C1", "C2", "C3"],
         "title": ["Mr.", "Dr.", "Mrs."],
         "last name": ["Okafor", "Lindqvist", "Alvarez"],
-        "contact": ["a@example.com", "b@example.org", "c@example.net"],
+        "ZB4": ["a@example.com", "b@example.org", "c@example.net"],
         "QX7K": ["Germany", "Canada", "Brazil"],
     }
     found = targets(table)

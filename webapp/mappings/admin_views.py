@@ -1,6 +1,7 @@
 """The site admins' pages: object types and the example store."""
 
 import json
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -117,7 +118,7 @@ def _search(request: HttpRequest) -> QuerySet[StoredExample]:
     return found
 
 
-def _submitted(request: HttpRequest) -> tuple[object, ...]:
+def _submitted(request: HttpRequest) -> tuple[Any, ...]:
     return (request.POST, request.FILES) if request.method == "POST" else ()
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 ONTO_ROWS = 2000
 ENOUGH_TARGETS = 5
+PLAUSIBLE = 0.003
 
 
 # The lock keeps a prediction behind the confirmations that came before it.
@@ -42,7 +43,7 @@ def predict(task: Task, source_id: int, choose_basis: bool = False, confirm: boo
                 target=column.target,
                 predicted=column.target,
                 confidence=column.confidence,
-                candidates=list(column.candidates),
+                candidates=[t for t, share in column.candidates.items() if share >= PLAUSIBLE],
                 remembered=column.remembered,
             )
             for column in predicted.columns
@@ -97,7 +98,7 @@ def _map(task: Task, mapping: Mapping) -> "TableMapping":
     return schemamap.map_columns(
         records.load(mapping.source)[1],
         None if mapping.onto else selectors.site_schema(mapping.only_type),
-        onto=records.sample(mapping.onto, ONTO_ROWS) if mapping.onto else None,
+        onto=selectors.sample_rows(mapping.onto, ONTO_ROWS) if mapping.onto else None,
         examples=selectors.examples_for(task.project),
         headers_only=preferences.headers_only,
         key_rules=preferences.key_rules,

@@ -24,8 +24,7 @@ def editor_context(mapping: Mapping) -> dict[str, Any]:
     for number, choice in enumerate(mapping.columns):
         ranked = dict.fromkeys([choice["predicted"], *choice["candidates"]])
         others = [target for target in ranked if target and target != choice["target"]]
-        room = ALTERNATIVES if choice["confidence"] < CONFIDENT else 1
-        offered = others[:room] + ([None] if choice["target"] else [])
+        offered = others[:ALTERNATIVES] + ([None] if choice["target"] else [])
         rows.append(
             choice
             | {

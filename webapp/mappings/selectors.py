@@ -1,20 +1,19 @@
 """Reading mappings, schemas and examples."""
 
-from typing import TYPE_CHECKING
-
+import polars as pl
 from django.db.models import Q, QuerySet
 
+from schemamap.applying import apply_mapping
 from schemamap.builtin import builtin_schema
+from schemamap.columns import sample_columns
 from schemamap.examples import Example
 from schemamap.schema import Schema
 from webapp.mappings.models import CustomType, Mapping, StoredExample
 from webapp.projects.models import Project
+from webapp.tables import records
 from webapp.tables.models import Source
 
-if TYPE_CHECKING:
-    import polars as pl
-
-SAMPLE_ROWS = 200
+SAMPLE_ROWS = 500
 
 
 def confirmed_fields(source: Source) -> dict[str, str]:
@@ -56,18 +55,26 @@ def examples_for(project: Project) -> list[Example]:
     return [stored.example() for stored in usable]
 
 
+def sample_rows(source: Source, rows: int) -> pl.DataFrame:
+    """Rows from all over a table, found by their keys so that none of the rest is read."""
+    keys = source.records.order_by("pk").values_list("pk", flat=True)
+    first, last = keys.first() or 0, keys.last() or 0
+    spread = range(first, last + 1, 1 + (last - first) // rows)
+    current = source.records.current().filter(pk__in=spread).values_list("pk", flat=True)
+    found = [cells for _, cells in sorted(records.values(current).items())]
+    if len(found) < min(rows, source.row_count) / 4:  # other tables' rows lie in between
+        return records.sample(source, rows)
+    return pl.DataFrame(found, dict.fromkeys(source.columns, pl.String))
+
+
 def sample_values(source: Source) -> dict[str, tuple[str, ...]]:
     """Read afresh each time, so that no copy of a value outlives its record."""
-    from schemamap.columns import sample_columns
-    from webapp.tables import records
+    return {
+        column.name: column.values for column in sample_columns(sample_rows(source, SAMPLE_ROWS))
+    }
 
-    return {c.name: c.values for c in sample_columns(records.sample(source, SAMPLE_ROWS))}
 
-
-def mapped_table(source: Source) -> "pl.DataFrame":
+def mapped_table(source: Source) -> pl.DataFrame:
     """A table's current rows under the names of its confirmed targets."""
-    from schemamap.applying import apply_mapping
-    from webapp.tables import records
-
     mapping = Mapping.objects.filter(source=source).first() or Mapping()
     return apply_mapping(records.load(source)[1], mapping.confirmed_targets, mapping.combine)

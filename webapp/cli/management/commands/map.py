@@ -1,5 +1,4 @@
 import json
-import sys
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 import schemamap
-from core.tables import read_table
-from core.tables.arguments import add_read_arguments, read_options
+from core.tables.arguments import add_read_arguments, read_aloud, read_options
 from schemamap.descriptions import read_descriptions
 from schemamap.models import model_names
 from webapp.cli.downloads import download_models
@@ -35,7 +33,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, files: list[Path], **options: Any) -> None:
         choices = _choices(options)
-        frames = [_read(file, options) for file in files]
+        frames = [read_aloud(file, read_options(options)) for file in files]
         download_models(model_names(choices["settings"].model))
         for file, frame in zip(files, frames, strict=True):
             mapping = schemamap.map_columns(frame, **choices)
@@ -53,10 +51,10 @@ class Command(BaseCommand):
 
 def _choices(options: dict[str, Any]) -> dict[str, Any]:
     notes = read_descriptions(options["descriptions"]) if options["descriptions"] else ({}, {})
-    settings = schemamap.Settings()
+    settings, onto = schemamap.Settings(), options["onto"]
     return {
         "schema": schemamap.read_schema(options["schema"]) if options["schema"] else None,
-        "onto": _read(options["onto"], options, "onto") if options["onto"] else None,
+        "onto": read_aloud(onto, read_options(options, "onto")) if onto else None,
         "descriptions": notes[0],
         "onto_descriptions": notes[1],
         "examples": schemamap.read_examples(options["examples"]) if options["examples"] else (),
@@ -64,10 +62,3 @@ def _choices(options: dict[str, Any]) -> dict[str, Any]:
         "key_rules": options["key_rule"] or (),
         "settings": replace(settings, model=options["model"] or settings.model),
     }
-
-
-def _read(file: Path, options: dict[str, Any], prefix: str = "") -> Any:
-    table = read_table(file, read_options(options, prefix))
-    for note in table.layout.notes:
-        print(f"{file.name}: {note}", file=sys.stderr)
-    return table.frame
