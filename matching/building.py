@@ -1,5 +1,8 @@
 """The shardable steps of a full run: searching and comparing."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -30,10 +33,8 @@ def compare_candidates(
     def step(name: str, work: pl.DataFrame, report: Progress, title: str) -> pl.DataFrame:
         chunks = list(work.iter_slices(_CHUNK_ROWS[name])) or [work]
         report(0, title)
-        if spread:
-            return pl.concat(spread(index, name, chunks))
         results = []
-        for result in on_threads(lambda chunk: index.work(name, chunk), chunks):
+        for result in (spread or _here)(index, name, chunks):
             results.append(result)
             report(len(results) / len(chunks), title)
         return pl.concat(results)
@@ -44,3 +45,7 @@ def compare_candidates(
     return step(
         COMPARE, pairs.unique().sort("left", "right"), portion(progress, 0.4, 1), "Comparing them"
     )
+
+
+def _here(index: Index, step: str, chunks: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    return on_threads(partial(index.work, step), chunks)

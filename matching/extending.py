@@ -16,7 +16,9 @@ def touching(pairs: pl.DataFrame, rows: np.ndarray, records: int) -> pl.DataFram
 
 def renumbered(pairs: pl.DataFrame, rows: np.ndarray) -> pl.DataFrame:
     """For records that were cut down to `rows`, which are sorted. Other pairs are dropped."""
-    places = np.full(max(rows.max(initial=0), pairs["right"].max() or 0) + 1, -1, np.int32)
+    places = np.full(
+        max(rows.max(initial=0), pairs["right"].to_numpy().max(initial=0)) + 1, -1, np.int32
+    )
     places[rows] = np.arange(len(rows))
     moved = pairs.with_columns(
         left=places[pairs["left"].to_numpy()], right=places[pairs["right"].to_numpy()]

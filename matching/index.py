@@ -1,6 +1,6 @@
 """Everything that a worker needs to find and compare pairs. Pairs here name rows, not keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -21,7 +21,7 @@ from matching.sources import Source
 
 PAIR = ["left", "right"]
 SEARCH, COMPARE = "search", "compare"
-Spread = Callable[["Index", str, list[pl.DataFrame]], list[pl.DataFrame]]
+Spread = Callable[["Index", str, list[pl.DataFrame]], Iterable[pl.DataFrame]]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from matching import households
 from matching.encoding.records import Records
 from matching.features import as_frame
 from matching.features.context import friend_features, rivalry_features
@@ -23,7 +24,7 @@ def score_all(index: Index, pairs: pl.DataFrame, prior: Prior) -> tuple[pl.DataF
         pairs = with_context(records, pairs, logits, learned[-1])
         pairs = pairs.with_columns(pl.Series(f"logit_{step}", logits))
         logits = predict(model, pairs, logits)
-    return pairs.with_columns(logit=logits), learned
+    return pairs.with_columns(logit=households.capped(pairs, logits)), learned
 
 
 def score_new(
@@ -48,7 +49,7 @@ def score_new(
         pairs = pairs.with_columns(*friends.head(pairs.height), *as_frame(habitual))
         pairs = pairs.with_columns(pl.Series(f"logit_{step}", logits))
         logits = predict(model, pairs, logits)
-    return pairs.with_columns(logit=logits)
+    return pairs.with_columns(logit=households.capped(pairs, logits))
 
 
 def with_rivals(records: Records, pairs: pl.DataFrame) -> pl.DataFrame:

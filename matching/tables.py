@@ -8,6 +8,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.tables import find_column, unguarded
+from core.tables.headers import distinct_names
 from matching.sources import Source
 
 SIDES = ("left", "right")
@@ -36,10 +37,7 @@ class Tables:
                 given = pl.Series(keys - start + 1).cast(pl.String)
             else:
                 name = _column(frame, id_column, what)
-                given, frame = (
-                    frame[name],
-                    frame[[other for other in frame.columns if other != name]],
-                )
+                given, frame = frame[name], frame.drop(name)
             if not frame.width:
                 raise InputError(f"{what} has only ids, and nothing to compare.")
             sources.append(Source(side, frame, keys))
@@ -96,7 +94,8 @@ class Tables:
 
 
 def as_text(frame: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame([column.cast(pl.String).fill_null("") for column in frame])
+    names = dict(zip(frame.columns, distinct_names(frame.columns), strict=True))
+    return frame.rename(names).select(pl.all().cast(pl.String).fill_null(""))
 
 
 def _column(frame: pl.DataFrame, wanted: str, what: str) -> str:

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from core.synthetic.mess import Dice, Mess, Row, Sample, messy_table
 from core.synthetic.places import Region
 
-_GOODS = {
+_GOODS: dict[str, tuple[str, list[float]]] = {
     "Kettle": ("L", [1, 1.5, 1.7, 2]), "Monitor": ("inch", [22, 24, 27, 32]),
     "Memory Card": ("GB", [32, 64, 128, 256]), "Cordless Drill": ("V", [12, 18, 20]),
     "Backpack": ("L", [20, 28, 35, 50]), "Blender": ("W", [400, 600, 900]),
@@ -37,7 +37,8 @@ class _Shop:
                 "kind": dice.choice(list(_GOODS)),
                 "series": "".join(dice.choices(ascii_uppercase, k=dice.randint(2, 3))),
             }
-            price, described = 10 ** dice.uniform(1, 2.7), set()
+            price = 10 ** dice.uniform(1, 2.7)
+            described: set[tuple[str, ...]] = set()
             while not described or dice.chance(self.mess.lookalikes):
                 variant = self._variant(line["kind"])
                 if (description := tuple(variant.values())) not in described:

@@ -76,7 +76,7 @@ class _Column:
 
 
 def _share(truths: pl.Series) -> float:
-    return truths.sum() / len(truths)
+    return float(truths.sum()) / len(truths)
 
 
 def _by_form(column: _Column) -> Kind | None:

@@ -32,8 +32,8 @@ _NATIONAL_DIGITS = 9  # what is left of most numbers without their country and t
 
 def normalise(values: pl.Series, kind: Kind) -> pl.Series:
     """Lower-case ASCII words, or null where the value says nothing."""
-    distinct = values.unique(maintain_order=True).to_frame("value")
-    distinct = distinct.filter(~is_placeholder(pl.col("value")))["value"]
+    seen = values.unique(maintain_order=True).to_frame("value")
+    distinct = seen.filter(~is_placeholder(pl.col("value")))["value"]
     spelt = _NORMALISERS.get(kind, _text)(distinct).replace("", None)
     return values.replace_strict(distinct, spelt, default=None, return_dtype=pl.String)
 

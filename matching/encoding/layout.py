@@ -1,7 +1,7 @@
 """The part that each field plays in matching."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -11,6 +11,7 @@ from core.values.names import generation, without_generation
 from matching.encoding.fields import Field
 
 _LONGEST_TEXT = 1200  # characters; what tells records apart comes early
+_RECENT_YEARS = "2008"
 _APT_AS_NAME = {Kind.TEXT: 1, Kind.COMPANY: 1, Kind.PERSON_NAME: 1, Kind.ADDRESS: 0.4}
 _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
 _GEOGRAPHIC = (Kind.LATITUDE, Kind.LONGITUDE, Kind.POSITION)
@@ -72,17 +73,20 @@ def column_of(field_number: int) -> str:
     return f"field_{field_number}"
 
 
-def plan(
-    fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, names: list[str], within: bool
-) -> Layout:
+def plan(fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, within: bool) -> Layout:
     by_column = {column_of(number): field for number, field in enumerate(fields)}
+    headers = {column: header_words(field.name) for column, field in by_column.items()}
     kinds = {
         column: Kind.BOOKKEEPING if _is_row_number(field, values[column], source) else field.kind
         for column, field in by_column.items()
     }
-    headers = {column: header_words(field.name) for column, field in by_column.items()}
-    named_by = [_naming(values.filter(source == n), kinds, headers) for n in range(len(names))]
+    named_by = [_naming(values.filter(source == n), kinds, headers) for n in source.unique().sort()]
     named = {column for columns in named_by for column in columns}
+    if any(kinds[column] in (*_NAME_PARTS, Kind.PERSON_NAME) for column in named):
+        events = [
+            c for c in kinds if kinds[c] is Kind.DATE and not _is_birth(headers[c], values[c])
+        ]
+        kinds |= dict.fromkeys(events, Kind.BOOKKEEPING)
     comparisons = [
         Comparison(column, kinds[column], field.name, column in named)
         for column, field in by_column.items()
@@ -90,23 +94,29 @@ def plan(
         and kinds[column] not in (*_NAME_PARTS, *_GEOGRAPHIC)
         and values[column].count() > 1
     ]
-    for column, kind, origins in (
-        ("given", Kind.GIVEN_NAME, [Kind.GIVEN_NAME]),
-        ("family", Kind.FAMILY_NAME, [Kind.FAMILY_NAME]),
-        ("position", Kind.POSITION, _GEOGRAPHIC),
-    ):
-        labels = [field.name for c, field in by_column.items() if kinds[c] in origins]
-        if kind in _NAME_PARTS:
-            labels += [
-                f.name for c, f in by_column.items() if c in named and f.kind is Kind.PERSON_NAME
-            ]
-        if labels:
-            comparisons.append(Comparison(column, kind, labels[0], is_main=kind in _NAME_PARTS))
     worded = [column for column, kind in kinds.items() if kind not in _WORDLESS]
     # Short fields go first, so that a long description cannot push them past the cut.
     worded.sort(key=lambda column: (column not in named, _mean(values[column].str.len_bytes())))
     codes = [column for column, kind in kinds.items() if kind is Kind.CODE]
-    return Layout(comparisons, worded or list(kinds), codes, named_by, kinds)
+    derived = _derived_comparisons(by_column, named)
+    return Layout([*comparisons, *derived], worded or list(kinds), codes, named_by, kinds)
+
+
+def _derived_comparisons(fields: dict[str, Field], named: set[str]) -> Iterator[Comparison]:
+    full_names = [f for c, f in fields.items() if c in named and f.kind is Kind.PERSON_NAME]
+    for column, kind in (("given", Kind.GIVEN_NAME), ("family", Kind.FAMILY_NAME)):
+        if origins := [field for field in fields.values() if field.kind is kind] + full_names:
+            yield Comparison(column, kind, origins[0].name, is_main=True)
+    if origins := [field for field in fields.values() if field.kind in _GEOGRAPHIC]:
+        yield Comparison("position", Kind.POSITION, origins[0].name)
+
+
+def _is_birth(header: str, dates: pl.Series) -> bool:
+    """A person's other dates are of visits and orders, and differ between their records."""
+    is_long_ago = (dates.str.head(4) < _RECENT_YEARS).sum() > dates.count() / 2
+    return (
+        is_long_ago or re.search(r"birth|dob|born|geburt|naissance|nacimiento", header) is not None
+    )
 
 
 def _is_row_number(field: Field, values: pl.Series, source: pl.Series) -> bool:
@@ -143,7 +153,7 @@ def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str
 
 
 def _mean(numbers: pl.Series) -> float:
-    return numbers.sum() / max(1, numbers.count())
+    return float(numbers.sum()) / max(1, numbers.count())
 
 
 def _first(columns: list[str]) -> pl.Expr:

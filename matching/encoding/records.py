@@ -68,7 +68,7 @@ class Encoder:
     def fit(cls, sources: Sequence[Source], within: bool) -> tuple[Self, Records]:
         names, fields = [source.name for source in sources], align(sources)
         ids, values = _identify(sources, names), _normalise(sources, fields, {})
-        layout = plan(fields, values, ids["source"], names, within)
+        layout = plan(fields, values, ids["source"], within)
         values = layout.with_derived(values, ids["source"])
         buckets = 1 << min(24, max(16, int(values["text"].str.len_bytes().sum()).bit_length()))
         records = _tokenise(ids, values, layout, buckets)

@@ -59,11 +59,11 @@ def kind_features(comparisons: list[Comparison], fields: Features, records: int)
     features: Features = {}
     for kind in _SUMMARISED:
         numbers = [n for n, c in enumerate(comparisons) if _summarised_as(c) is kind]
-        scores = [fields[f"agree_{number}"] for number in numbers]
+        of_kind = [fields[f"agree_{number}"] for number in numbers]
         name = kind.name.lower()
-        features[name] = reduce(np.fmax, scores, blank)
+        features[name] = reduce(np.fmax, of_kind, blank)
         if kind in _OFTEN_SEVERAL:
-            features[f"{name}_min"] = reduce(np.fmin, scores, blank)
+            features[f"{name}_min"] = reduce(np.fmin, of_kind, blank)
         if kind in _IDENTIFYING:
             sharers = (fields[f"sharers_{number}"] for number in numbers)
             features[f"{name}_sharers"] = reduce(np.fmin, sharers, blank)

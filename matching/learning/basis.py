@@ -76,4 +76,4 @@ def _one_sided(
         tokens, starts = take(words, end)
         wanted, pair = np.isin(tokens, among), np.arange(len(end)).repeat(np.diff(starts))
         cells.append(pair[wanted] * len(among) + among.searchsorted(tokens[wanted]))
-    return np.divmod(np.setxor1d(*cells, assume_unique=True), max(1, len(among)))
+    return np.divmod(np.setxor1d(cells[0], cells[1], assume_unique=True), max(1, len(among)))

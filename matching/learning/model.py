@@ -30,9 +30,9 @@ class Model:
     def fit(
         cls, records: Records, pairs: pl.DataFrame, answered: pl.DataFrame, labels: np.ndarray
     ) -> Self:
-        if not len(labels):
-            return cls()
         words, logits = records.pieces["main_words"], answered["logit"].to_numpy()
+        if not len(labels) or _is_a_list_of_known_pairs(logits, labels):
+            return cls()
         surprising = np.argsort(-np.abs(labels - expit(logits)), kind="stable")
         basis = Basis.around(answered[surprising], _spread(pairs, _hope(pairs) > -4, 3000), words)
         anchors, anchor_weights = _anchors(pairs, logits, labels)
@@ -68,13 +68,19 @@ class Model:
         return cls(Basis(*(arrays[field.name] for field in fields(Basis))), arrays["weights"])
 
 
+def _is_a_list_of_known_pairs(logits: np.ndarray, labels: np.ndarray) -> bool:
+    """All one answer, and mostly plain: that shows nothing of where the boundary lies."""
+    plain = np.where(labels == 1, logits, -logits) > _CONFIDENT
+    return bool(labels.min() == labels.max() and plain.mean() > 0.5)
+
+
 def _anchors(
     pairs: pl.DataFrame, answered: np.ndarray, labels: np.ndarray
 ) -> tuple[pl.DataFrame, np.ndarray]:
     """Pairs that the prior is sure of, which stand in for answers.
 
     Questions are about doubtful pairs, and alone could turn the whole scale over. Lists of known
-    matches could lift it. But labels that hold plain non-matches are a sample of all pairs, and
+    matches could lift it. But matches beside plain non-matches are a sample of all pairs, and
     speak for themselves.
     """
     logits = pairs["logit"].to_numpy()
@@ -82,7 +88,9 @@ def _anchors(
     sides = [_spread(pairs, mask, _ANCHORS) for mask in masks]
     plain_matches = np.sum((answered > _CONFIDENT) & (labels == 1))
     plain_non_matches = np.sum((answered < -3) & (labels == 0))
-    weight = max(_ANCHOR_WEIGHT, 2 * plain_matches) * np.exp(-plain_non_matches / 3)
+    weight = max(_ANCHOR_WEIGHT, 2 * plain_matches) * np.exp(
+        -min(plain_non_matches, 2 * labels.sum()) / 3
+    )
     return pl.concat(sides), np.concatenate(
         [np.full(s.height, weight / max(20, s.height)) for s in sides]
     )

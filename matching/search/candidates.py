@@ -113,5 +113,5 @@ def copy_number() -> pl.Expr:
 
 def ordered() -> pl.Expr:
     """`left` and `right`, the lesser first."""
-    ends = {"left": pl.min_horizontal("left", "right"), "right": pl.max_horizontal("left", "right")}
-    return pl.struct(**ends).struct.unnest()
+    lesser, greater = pl.min_horizontal("left", "right"), pl.max_horizontal("left", "right")
+    return pl.struct(left=lesser, right=greater).struct.unnest()

@@ -1,0 +1,105 @@
+"""Answers bind the result, teach the model, and steer the questions."""
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.synthetic import Mess, people
+from matching import NO_DECISIONS, Run, Scores
+from tests.matching.helpers import decided, pairwise_f1, source, truthful
+
+SAMPLE = people(1500, 920, Mess(typos=0.2, blanks=0.3, outdated=0.3))
+SOME_RECORDS = np.flatnonzero(SAMPLE.entity < 8).tolist()
+
+
+@pytest.fixture(scope="module")
+def run():
+    return Run.build([source(SAMPLE.frame)])
+
+
+def outcome_of(run, decisions):
+    return run.resolve(run.score(decisions), decisions)
+
+
+def f1_of(outcome):
+    return pairwise_f1(outcome.clusters["cluster"], SAMPLE.entity)
+
+
+def test_answering_the_questions_improves_the_result(run):
+    decisions, scores = NO_DECISIONS, []
+    for _ in range(5):
+        outcome = outcome_of(run, decisions)
+        scores.append(f1_of(outcome))
+        assert outcome.questions.join(decisions, ["left", "right"]).is_empty()
+        decisions = pl.concat([decisions, truthful(outcome.questions.head(20), SAMPLE.entity)])
+    assert min(scores) > scores[0] - 0.005
+    assert 1 - scores[-1] < 0.8 * (1 - scores[0])
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_answers_of_one_kind_only_do_no_harm(run, label):
+    before = outcome_of(run, NO_DECISIONS)
+    decisions = truthful(before.pairs, SAMPLE.entity).filter(label=label).sample(300, seed=1)
+    assert f1_of(outcome_of(run, decisions)) > f1_of(before) - 0.005
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(*[st.sampled_from(SOME_RECORDS)] * 2, st.integers(0, 1)), max_size=12))
+def test_any_decisions_are_obeyed_or_reported(run, answers):
+    outcome = run.resolve(run.score(), decided(*answers))
+    cluster = outcome.clusters["cluster"]
+    disputed = {record for conflict in outcome.conflicts for record in conflict.chain}
+    for left, right, label in answers:
+        if label == 0 and left != right:
+            assert cluster[left] != cluster[right]
+        elif not disputed:
+            assert cluster[left] == cluster[right]
+
+
+def test_a_contradiction_is_reported_with_its_chain(run):
+    outcome = outcome_of(run, decided((1, 2, 1), (2, 3, 1), (3, 1, 0)))
+    assert [conflict.chain for conflict in outcome.conflicts] == [[1, 2, 3]]
+    assert outcome.clusters["cluster"][1] != outcome.clusters["cluster"][3]
+
+
+def scored(*pairs):
+    schema = {"left": pl.Int64, "right": pl.Int64, "probability": pl.Float64}
+    return Scores(pl.DataFrame(list(pairs), schema, orient="row"), model=None)
+
+
+TWO_TRIOS = [(a + trio, b + trio, 0.9) for trio in (0, 3) for a, b in ((0, 1), (0, 2), (1, 2))]
+
+
+def test_one_false_pair_does_not_chain_two_entities(run):
+    outcome = run.resolve(scored(*TWO_TRIOS, (2, 3, 0.85)))
+    assert outcome.clusters["cluster"][:6].to_list() == [0, 0, 0, 3, 3, 3]
+
+
+def test_a_match_between_two_entities_joins_them_whole(run):
+    outcome = run.resolve(scored(*TWO_TRIOS), decided((2, 3, 1)))
+    assert outcome.clusters["cluster"][:6].to_list() == [0] * 6
+
+
+def test_implied_and_unsure_pairs_are_not_asked(run):
+    doubtful = scored((0, 2, 0.5), (0, 3, 0.45), (4, 5, 0.5), (6, 7, 0.5))
+    outcome = run.resolve(doubtful, decided((0, 1, 1), (1, 2, 1), (2, 3, 0), (4, 5, None)))
+    assert outcome.questions.select("left", "right").rows() == [(6, 7)]
+
+
+def test_a_question_with_more_records_at_stake_comes_first(run):
+    between = [(a, b, 0.4) for a in range(3) for b in range(3, 6)]
+    first, second = run.resolve(scored(*TWO_TRIOS, *between, (6, 7, 0.5))).questions["left"][:2]
+    assert first < 3 and second == 6
+
+
+def test_held_out_probabilities_do_not_know_their_own_labels(run):
+    asked = outcome_of(run, NO_DECISIONS).questions.head(30)
+    decisions = truthful(asked, SAMPLE.entity)
+    flipped = decisions.with_columns(
+        decisions["label"].clone().scatter(0, 1 - decisions["label"][0])
+    )
+    one, other = run.held_out(decisions)["probability"], run.held_out(flipped)["probability"]
+    assert one[0] == other[0]
+    assert one[1] != other[1]

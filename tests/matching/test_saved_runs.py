@@ -1,0 +1,85 @@
+"""A run is saved, shared out, updated, explained and looked up in."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+from core.errors import InputError
+from core.synthetic import Mess, people
+from matching import Index, Model, Run, Source, building
+from tests.matching.helpers import decided, pairwise_f1, source, truthful
+
+SAMPLE = people(1000, 930, Mess(blanks=0.02))
+
+
+@pytest.fixture(scope="module")
+def run():
+    return Run.build([source(SAMPLE.frame.head(950))])
+
+
+def test_a_saved_run_and_model_give_the_same_scores(run, tmp_path):
+    decisions = truthful(run.resolve(run.score()).questions.head(20), SAMPLE.entity)
+    scores, record = run.score(decisions), SAMPLE.frame.row(3, named=True)
+    run.save(tmp_path)
+    scores.model.save(tmp_path / "model")
+    loaded, model = Run.load(tmp_path), Model.load(tmp_path / "model")
+    assert loaded.score(decisions).pairs.equals(scores.pairs)
+    assert loaded.lookup(record, "people", model).equals(run.lookup(record, "people", scores.model))
+
+
+def test_a_run_of_another_format_is_refused(run, tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 0}))
+    with pytest.raises(InputError, match="another version"):
+        Run.load(tmp_path)
+
+
+def test_sharding_does_not_change_the_result(run, tmp_path, monkeypatch):
+    def elsewhere(index, step, chunks):
+        index.save(tmp_path / step)
+        return [Index.load(tmp_path / step).work(step, chunk) for chunk in chunks]
+
+    monkeypatch.setattr(building, "_CHUNK_ROWS", {"search": 300, "compare": 5000})
+    assert Run.build([source(SAMPLE.frame.head(950))], spread=elsewhere).pairs.equals(run.pairs)
+
+
+def test_an_update_matches_new_rows_and_leaves_old_scores_alone(run):
+    updated = run.update([Source("people", SAMPLE.frame[5:], np.arange(5, 1000))])
+    before, after = run.score().pairs, updated.score().pairs
+    assert after.filter(pl.col("right") < 950).equals(before.filter(pl.col("left") >= 5))
+    clusters = updated.resolve(updated.score()).clusters
+    assert pairwise_f1(clusters["cluster"], SAMPLE.entity[clusters["key"]]) > 0.96
+
+
+def test_an_update_matches_a_changed_row_again(run):
+    frame = pl.concat([SAMPLE.frame[900], SAMPLE.frame[1:950]])
+    updated = run.update([source(frame)])
+    cluster = dict(updated.resolve(updated.score()).clusters.select("key", "cluster").rows())
+    assert cluster[0] == cluster[900]
+
+
+def test_a_lookup_finds_a_records_entity_and_nothing_for_a_stranger(run):
+    known = np.flatnonzero(SAMPLE.entity[950:].is_in(SAMPLE.entity[:950].implode())) + 950
+    best = [
+        run.lookup(SAMPLE.frame.row(row, named=True), "people", Model()).row(0)
+        for row in known[:10]
+    ]
+    assert [SAMPLE.entity[key] for key, _ in best] == SAMPLE.entity[known[:10]].to_list()
+    stranger = run.lookup({"first_name": "Michael", "last_name": "Zyxworth"}, "people", Model())
+    assert (stranger["probability"] < 0.5).all()
+    assert run.lookup({}, "people", Model()).is_empty()
+
+
+def test_reasons_name_the_fields_and_hold_no_values():
+    rows = [("Robert", "Vance", "1961-04-09", "612-555-0141"), ("Bob", "Vance", "1961-09-04", "")]
+    crowd = SAMPLE.frame.select("first_name", "last_name", "birth_date", "phone")
+    run = Run.build([source(pl.concat([pl.DataFrame(rows, crowd.schema, orient="row"), crowd]))])
+    reasons, unknown = run.explain(decided((1, 0, None), (0, 10**9, None)))
+    assert {reason.field: reason.text for reason in reasons} == {
+        "first_name": "a nickname of the other",
+        "last_name": "the same",
+        "birth_date": "day and month swapped",
+    }
+    assert all(reason.weight > 0 for reason in reasons)
+    assert unknown == []
