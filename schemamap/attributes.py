@@ -74,7 +74,7 @@ class AttributeMapper:
         self.add_choices(reading, progress)
         mappings = [
             conclude(columns[row].name, shares, self.targets, bool(self._recall(reading, row)))
-            for row, shares in enumerate(self.probabilities(reading, "final"))
+            for row, shares in enumerate(self.probabilities(reading))
         ]
         return mappings, reading.object_type
 
@@ -102,12 +102,12 @@ class AttributeMapper:
         reading.evidence |= context_evidence(scores, self.options, shares, reading.object_type)
 
     def add_choices(self, reading: Reading, progress: Progress = silent) -> None:
-        so_far, question = self.probabilities(reading, "table"), partial(self.question, reading)
+        so_far, question = self.probabilities(reading), partial(self.question, reading)
         preferred = preferences(so_far, self.real, question, self.settings, progress)
         reading.evidence["preferred"] = preferred
 
-    def probabilities(self, reading: Reading, stage: str) -> np.ndarray:
-        scores = self.scores(reading, self.weights[stage])
+    def probabilities(self, reading: Reading) -> np.ndarray:
+        scores = self.scores(reading, self.weights["table"])
         return softmax(scores + crowding(scores, self.real), axis=1)
 
     def scores(self, reading: Reading, weights: Weights) -> np.ndarray:

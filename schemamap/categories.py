@@ -35,6 +35,7 @@ VAGUE = ("Date", "Timestamp", "Price", "FreeText", "Identifier", "Integer", "Boo
 # The classifier is hardly ever wrong about these.
 CERTAIN = ("Email", "URL", "Image", "Date", "Timestamp")
 
+_PROOFS = {"Email": "email", "URL": "url", "Image": "image", "Timestamp": "timestamp"}
 _PATTERN_BUCKETS = 768
 _MAX_TOKENS = 40
 
@@ -46,8 +47,14 @@ def classify(samples: Sequence[Sequence[str]]) -> np.ndarray:
         head = _head()
         hidden = describe([samples[row] for row in rows]) @ head["0.weight"].T + head["0.bias"]
         logits = np.maximum(hidden, 0) @ head["3.weight"].T + head["3.bias"]
-        probabilities[rows] = softmax(logits, axis=1)
+        probabilities[rows] = softmax(logits + [_proofs(samples[row]) for row in rows], axis=1)
     return probabilities
+
+
+def _proofs(values: Sequence[str]) -> np.ndarray:
+    """An exact validator that most values pass outweighs the head's doubts."""
+    passed = [c for c, test in _PROOFS.items() if np.mean([*map(VALIDATORS[test], values)]) > 0.7]
+    return 4 * category_mask(passed)
 
 
 def category_mask(names: Sequence[str]) -> np.ndarray:

@@ -10,6 +10,7 @@ from schemamap.decision import Evidence
 
 _FEW_EXAMPLES = 5
 _CLEAR_CLASH = -3
+_CHANCE = 0.3  # the likeness that sharing a digit or a stray word gives
 _ABOUT_MEANING = ["meaning", "definition", "log_regression", "bias"]
 
 
@@ -18,9 +19,14 @@ def value_evidence(categories: np.ndarray, options: Sequence[Option]) -> Evidenc
     accepted = np.array([category_mask(option.categories) for option in options]).T
     typed, sampled = accepted.any(axis=0), categories.any(axis=1, keepdims=True)
     fit = categories @ accepted
+    telling = categories * (1 - category_mask(VAGUE))
+    # Of attributes that take the same values, such as three addresses, the main one comes first.
+    first: dict[tuple[str, tuple[str, ...]], Option] = {}
+    main = [first.setdefault((o.kind.name, o.categories), o) is o for o in options]
     return {
         "fit": fit,
-        "telling_fit": (categories * (1 - category_mask(VAGUE))) @ accepted,
+        "telling_fit": telling @ accepted,
+        "main_fit": telling @ accepted * main,
         "log_fit": sampled * typed * np.log(fit + 0.02),
         "clash": np.outer(categories @ category_mask(CERTAIN), typed) * np.log(fit + 0.002),
         "untyped": sampled * ~typed,
@@ -38,6 +44,7 @@ def by_situation(found: Evidence, options: Sequence[Option], described: np.ndarr
     """
     found = found | {"bias": np.ones(found["words"].shape, np.float32)}
     familiar = (found["words"] * (found["clash"] > _CLEAR_CLASH)).max(axis=1, keepdims=True)
+    familiar = ((familiar - _CHANCE) / (1 - _CHANCE)).clip(0)
     real = np.array([option.attribute is not None for option in options])
     bare = np.array([len(option.headers) < _FEW_EXAMPLES for option in options])
     situations = {

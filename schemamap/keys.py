@@ -14,7 +14,7 @@ from schemamap.schema import Schema
 from schemamap.validators import shape_of
 from schemamap.words import header_key, without_shared_affixes
 
-_KEY_WORDS = {"id": 3, "key": 3, "uuid": 3, "guid": 3, "uid": 3, "identifier": 3, "sku": 3}
+_KEY_WORDS = {"id": 3.0, "key": 3, "uuid": 3, "guid": 3, "uid": 3, "identifier": 3, "sku": 3}
 _KEY_WORDS |= {"number": 2, "code": 2, "reference": 2, "email": 1.5, "username": 1.5, "isbn": 2}
 _PART_WORDS = {"line", "sequence", "position", "item", "version", "date", "year", "month"}
 _NEVER = {"phone", "mobile", "fax", "postal", "zip", "house", "of", "country", "currency"}

@@ -35,7 +35,7 @@ def map_onto(
     evidence = with_none(pair_evidence(source, target, builtin))
     scores = weigh(evidence, builtin.weights["onto"]) + decided
     evidence["preferred"] = ask_about(source, target, scores, builtin.settings, progress)
-    scores = weigh(evidence, builtin.weights["onto final"]) + decided
+    scores = weigh(evidence, builtin.weights["onto"]) + decided
     return [
         conclude(source.names[row], shares, targets, bool(decided[row].any()))
         for row, shares in enumerate(probabilities(scores))

@@ -53,7 +53,7 @@ def pair_evidence(source: Side, target: Side, builtin: AttributeMapper) -> Evide
 
 
 def _name_evidence(*sides: Side) -> Evidence:
-    one, other = (without_shared_affixes([_leaf(name) for name in side.names]) for side in sides)
+    one, other = (without_shared_affixes(_without_tables(side.names)) for side in sides)
     keys = [[header_key(name) for name in names] for names in (one, other)]
     lengths = np.meshgrid(*([len(key) for key in side] for side in keys), indexing="ij")
     common = cdist(keys[0], keys[1], scorer=LCSseq.similarity).astype(float)
@@ -73,10 +73,10 @@ def _name_evidence(*sides: Side) -> Evidence:
     }
 
 
-def _leaf(name: str) -> str:
-    """Without the table in "TABLE.column"; a name such as "Age.in.months" stays whole."""
-    table, _, column = name.partition(".")
-    return column if column and "." not in column and not (table + column).isalpha() else name
+def _without_tables(names: list[str]) -> list[str]:
+    """If every name is of the form "table.column", the columns alone."""
+    columns = [name.partition(".")[2] for name in names]
+    return columns if all(columns) else names
 
 
 def _shortens(short: str, words: list[str]) -> float:

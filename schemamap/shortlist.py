@@ -18,7 +18,7 @@ class Settings:
     model: str = field(default_factory=language_model)
     options: int = 5  # that FLAN-T5 chooses among
     shots: int = 1  # examples shown with each option
-    doubt: float = 0.02  # FLAN-T5 is asked if the options after the first have this probability
+    doubt: float = 0.03  # FLAN-T5 is asked if the options after the first have this probability
 
 
 def shortlists(probabilities: np.ndarray, real: np.ndarray, count: int) -> np.ndarray:

@@ -16,16 +16,15 @@ from schemamap.keys import detect_key, own_id
 from schemamap.schema import Schema
 from schemamap.schema_files import read_schema
 from schemamap.shortlist import shortlists
-from schemamap.training.attributes import Lesson, fit_attributes, prepare, refit
+from schemamap.training.attributes import ASKED_FORMS, Lesson, cases_of, fit_attributes, prepare
+from schemamap.training.fitting import fit_preference
 from schemamap.training.labelled import read_tables
 from schemamap.words import tokens
 
 RESPELLINGS: dict[str, Callable[[str], str]] = {
     "prefix XYZ_": "XYZ_{}".format,
     "UPPER CASE": str.upper,
-    "lower case": str.lower,
     "snake_case": lambda name: "_".join(tokens(name)),
-    "CamelCase": lambda name: "".join(map(str.title, tokens(name))),
     "runtogether": lambda name: "".join(tokens(name)),
 }
 
@@ -36,17 +35,20 @@ class Result:
     reading: Reading
     weights: dict[str, Weights]
 
-    def probabilities(self, stage: str = "final") -> np.ndarray:
-        self.lesson.mapper.weights = self.weights
-        return self.lesson.mapper.probabilities(self.reading, stage)
+    def probabilities(self, choices: bool = True) -> np.ndarray:
+        table = self.weights["table"] | ({} if choices else {"preferred": 0})
+        self.lesson.mapper.weights = {"table": table}
+        return self.lesson.mapper.probabilities(self.reading)
 
-    def marks(self, stage: str = "final") -> list[bool]:
-        guesses = (self.lesson.mapper.targets[n] for n in self.probabilities(stage).argmax(axis=1))
+    def marks(self, choices: bool = True) -> list[bool]:
+        guesses = (
+            self.lesson.mapper.targets[n] for n in self.probabilities(choices).argmax(axis=1)
+        )
         return [g in right for g, right in zip(guesses, self.lesson.table.targets, strict=True)]
 
     def survivors(self) -> list[bool]:
         mapper = self.lesson.mapper
-        lists = shortlists(self.probabilities("table"), mapper.real, 5)
+        lists = shortlists(self.probabilities(choices=False), mapper.real, 5)
         return [
             any(mapper.targets[n] in right for n in options)
             for options, right in zip(lists, self.lesson.table.targets, strict=True)
@@ -69,10 +71,15 @@ def held_out(lessons: Sequence[Lesson]) -> list[Result]:
         system: fit_attributes([x for x in lessons if x.table.system != system], choices=False)
         for system in systems
     }
-    results = [Result(x, x.run(weights[x.table.system]), weights[x.table.system]) for x in lessons]
+    results = []
+    for lesson in lessons:
+        own = weights[lesson.table.system]
+        results.append(Result(lesson, lesson.run(own, lesson.form in ASKED_FORMS), own))
+    asked = [result for result in results if result.lesson.form in ASKED_FORMS]
     for system, own in weights.items():
-        others = [result for result in results if result.lesson.table.system != system]
-        own["final"] = refit([r.lesson for r in others], [r.reading for r in others], own["table"])
+        others = [result for result in asked if result.lesson.table.system != system]
+        cases = cases_of([r.lesson for r in others], [r.reading for r in others], own["table"])
+        own["table"] = fit_preference(cases, own["table"])
     return results
 
 
@@ -94,8 +101,8 @@ def main(tables: str, schema_file: str) -> None:
         own = [result for result in results if result.lesson.form == form]
         print(
             f"{form:28}",
-            percent(r.marks() for r in own),
-            percent(r.marks("table") for r in own),
+            percent(r.marks() for r in own) if form in ASKED_FORMS else " " * 6,
+            percent(r.marks(choices=False) for r in own),
             percent(r.survivors() for r in own),
             percent([r.reading.object_type == r.lesson.table.object_type] for r in own),
         )

@@ -12,8 +12,9 @@ from schemamap.attributes import AttributeMapper
 from schemamap.builtin import builtin_schema
 from schemamap.decision import CANDIDATES, Weights, weigh
 from schemamap.onto import probabilities
+from schemamap.training.fitting import fit_preference
 from schemamap.training.labelled import pairs_among, read_pair, read_tables
-from schemamap.training.onto import Lesson, fit_onto, prepare, with_preferences
+from schemamap.training.onto import Lesson, cases_of, fit_onto, prepare, with_preferences
 
 
 def reciprocal_rank(lesson: Lesson, weights: Weights) -> float:
@@ -29,16 +30,23 @@ def main(tables: str, *folders: str) -> None:
     lessons = prepare([*pairs, *pairs_among(read_tables(Path(tables)))], builtin)
     # FLAN-T5 reads each pair once, with the shortlists of weights that have not seen it.
     first = {p.name: fit_onto([x for x in lessons if x[0].name != p.name]) for p in pairs}
-    asked = []
-    for lesson in lessons:
-        weights = first.get(lesson[0].name, builtin.weights["onto"])
-        asked += with_preferences([lesson], weights, builtin)
+    asked = [
+        with_preferences([lesson], first[pair.name], builtin)[0]
+        for pair, lesson in zip(pairs, lessons, strict=False)
+    ]
     families = {pair.family for pair in pairs}
-    foreign = {name: fit_onto([x for x in asked if x[0].family != name]) for name in families}
+    foreign = {name: fit_onto([x for x in lessons if x[0].family != name]) for name in families}
+
+    def completed(weights: Weights, others: list[Lesson]) -> Weights:
+        return fit_preference(cases_of(others, weights), weights)
+
     print(f"{'':42} pair out   no T5  family out")
-    for lesson, pair in zip(asked, pairs, strict=False):
-        final = fit_onto([x for x in asked if x[0].name != pair.name], first[pair.name])
-        choices = (final, first[pair.name], foreign[pair.family])
+    for pair, lesson in zip(pairs, asked, strict=True):
+        choices = (
+            completed(first[pair.name], [x for x in asked if x is not lesson]),
+            first[pair.name],
+            completed(foreign[pair.family], [x for x in asked if x[0].family != pair.family]),
+        )
         print(f"{pair.name:42}", *(f"{reciprocal_rank(lesson, w):8.1f}" for w in choices))
 
 

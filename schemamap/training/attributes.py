@@ -1,4 +1,4 @@
-"""Fitting the attribute mapper's three sets of weights."""
+"""Fitting the attribute mapper's weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +10,11 @@ from schemamap.catalog import Catalog
 from schemamap.decision import Weights, crowding, weigh
 from schemamap.schema import Schema
 from schemamap.shortlist import Settings
-from schemamap.training.fitting import Case, fit
+from schemamap.training.fitting import Case, fit, fit_preference
 from schemamap.training.hardships import Hardships
 from schemamap.training.labelled import LabelledTable
 
+ASKED_FORMS = ("as found", "no example is a header")  # enough to fit FLAN-T5's one weight
 _WEIGHT_OF_HARDSHIPS = 0.5
 _ROUGH = {"familiar regression": 1, "strange regression": 1, "strange log_fit": 0.1}
 _ROUGH |= {"none familiar bias": 1, "none strange bias": 1}
@@ -72,18 +73,18 @@ def fit_attributes(lessons: Sequence[Lesson], choices: bool = True) -> dict[str,
     readings = [lesson.run(weights, choices=False) for lesson in lessons]
     # Crowding depends on the weights, so they are fitted twice.
     for _ in range(2):
-        weights["table"] = refit(lessons, readings, weights["table"])
-    weights["final"] = weights["table"]
+        weights["table"] = fit(cases_of(lessons, readings, weights["table"]), weights["table"])
     if choices:
-        readings = [lesson.run(weights) for lesson in lessons]
-        weights["final"] = refit(lessons, readings, weights["table"])
+        asked = [lesson for lesson in lessons if lesson.form in ASKED_FORMS]
+        cases = cases_of(asked, [lesson.run(weights) for lesson in asked], weights["table"])
+        weights["table"] = fit_preference(cases, weights["table"])
     return weights
 
 
-def refit(lessons: Sequence[Lesson], readings: list[Reading], weights: Weights) -> Weights:
+def cases_of(lessons: Sequence[Lesson], readings: list[Reading], weights: Weights) -> list[Case]:
     cases = []
     for lesson, reading in zip(lessons, readings, strict=True):
         scores = lesson.mapper.scores(reading, weights)
         offset = lesson.mapper.ruled_out(reading) + crowding(scores, lesson.mapper.real)
         cases.append(lesson.case(reading, offset, scores))
-    return fit(cases, start=weights)
+    return cases

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from schemamap.decision import Evidence, Weights
+from schemamap.decision import Evidence, Weights, weigh
 
 _PENALTY = 0.3
 # Evidence that may count against an option. All other weights are kept from going below zero,
@@ -43,6 +43,18 @@ def fit(cases: Sequence[Case], start: Weights | None = None, rivals: int = 16) -
     first = [(start or {}).get(name, 0.0) for name in names]
     best = minimize(loss, first, jac=True, bounds=bounds, options={"ftol": 1e-7})
     return {name: w for name, w in zip(names, best.x.round(3).tolist(), strict=True) if w}
+
+
+def fit_preference(cases: Sequence[Case], weights: Weights) -> Weights:
+    """Add FLAN-T5's weight, with the others held as they are."""
+    alone = [
+        case._replace(
+            evidence={"preferred": case.evidence["preferred"]},
+            offset=case.offset + weigh(case.evidence, weights | {"preferred": 0}),
+        )
+        for case in cases
+    ]
+    return weights | fit(alone)
 
 
 def _block(case: Case, names: list[str], rivals: int) -> tuple[np.ndarray, ...]:

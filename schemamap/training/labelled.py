@@ -33,7 +33,6 @@ class LabelledPair:
     source: Side
     target: Side
     right: np.ndarray  # a row for each source column; the last column is "no target"
-    hidden: bool = False  # the target's names have been replaced
 
     @property
     def family(self) -> str:

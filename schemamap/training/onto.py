@@ -28,27 +28,32 @@ def prepare(pairs: Sequence[LabelledPair], builtin: AttributeMapper) -> list[Les
     for pair in pairs:
         if len(pair.target.columns) <= _LARGEST_HIDDEN and min(map(len, pair.target.cells)) > 10:
             columns = [replace(column, name=opaque_name(dice)) for column in pair.target.columns]
-            hidden.append(replace(pair, target=replace(pair.target, columns=columns), hidden=True))
+            hidden.append(replace(pair, target=replace(pair.target, columns=columns)))
     return [
         (pair, onto.with_none(pair_evidence(pair.source, pair.target, builtin)))
         for pair in [*pairs, *hidden]
     ]
 
 
-def fit_onto(lessons: Sequence[Lesson], start: Weights | None = None) -> Weights:
+def fit_onto(lessons: Sequence[Lesson]) -> Weights:
+    weights = _ROUGH
+    # Crowding and the choice of rivals depend on the weights.
+    for _ in range(3):
+        weights = fit(cases_of(lessons, weights), weights, rivals=40)
+    return weights
+
+
+def cases_of(lessons: Sequence[Lesson], weights: Weights) -> list[Case]:
     matches: Counter[str] = Counter()
     for pair, _ in lessons:
         matches[pair.family] += int(pair.right[:, :-1].any(axis=1).sum())
-    weights = start or _ROUGH
-    for _ in range(1 if start else 3):
-        cases = []
-        for pair, evidence in lessons:
-            scores = weigh(evidence, weights)
-            offset, likely = crowding(scores, onto.real(scores)), scores + 100 * evidence["none"]
-            weight = _WEIGHT_OF_A_FAMILY / matches[pair.family]
-            cases.append(Case(evidence, _balanced(pair.right), offset, likely, weight))
-        weights = fit(cases, weights, rivals=40)
-    return weights
+    cases = []
+    for pair, evidence in lessons:
+        scores = weigh(evidence, weights)
+        offset, likely = crowding(scores, onto.real(scores)), scores + 100 * evidence["none"]
+        weight = _WEIGHT_OF_A_FAMILY / matches[pair.family]
+        cases.append(Case(evidence, _balanced(pair.right), offset, likely, weight))
+    return cases
 
 
 def with_preferences(

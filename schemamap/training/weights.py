@@ -8,6 +8,7 @@ from schemamap.attributes import AttributeMapper
 from schemamap.builtin import builtin_schema
 from schemamap.decision import WEIGHTS_FILE
 from schemamap.training import attributes, onto
+from schemamap.training.fitting import fit_preference
 from schemamap.training.labelled import pairs_among, read_pair, read_tables
 
 
@@ -23,9 +24,9 @@ def main() -> None:
     )
 
     lessons = onto.prepare([*map(read_pair, arguments.pairs), *pairs_among(tables)], builtin)
-    weights["onto"] = onto.fit_onto(lessons)
-    lessons = onto.with_preferences(lessons, weights["onto"], builtin)
-    weights["onto final"] = onto.fit_onto(lessons, weights["onto"])
+    first = onto.fit_onto(lessons)
+    asked = onto.with_preferences(lessons[: len(arguments.pairs)], first, builtin)
+    weights["onto"] = fit_preference(onto.cases_of(asked, first), first)
     WEIGHTS_FILE.write_text(json.dumps({"format": 1, "stages": weights}, indent=1) + "\n")
 
 

@@ -60,7 +60,7 @@ def test_neighbours_settle_billing_against_shipping(side, group):
     assert targets({name: [] for name in headers})[3] == f"Order.{group}Address.City"
 
 
-def test_values_speak_when_a_header_misleads_or_says_nothing():
+def test_values_settle_a_header_of_two_meanings_and_rank_targets_for_a_code():
     table = {
         "customer id": ["C1", "C2", "C3"],
         "title": ["Mr.", "Dr.", "Mrs."],
@@ -68,9 +68,10 @@ def test_values_speak_when_a_header_misleads_or_says_nothing():
         "ZB4": ["a@example.com", "b@example.org", "c@example.net"],
         "QX7K": ["Germany", "Canada", "Brazil"],
     }
-    found = targets(table)
-    assert found[1] == "Profile.Name.Salutation"
-    assert found[3:] == ["Profile.Email.EmailAddress", "Profile.Address.Country"]
+    _, title, _, *codes = map_columns(table).columns
+    assert title.target == "Profile.Name.Salutation"
+    best = [next(iter(column.candidates)) for column in codes]
+    assert best == ["Profile.Email.EmailAddress", "Profile.Address.Country"]
 
 
 def test_a_description_explains_a_code():

@@ -26,7 +26,8 @@ class BasisForm(forms.Form):
 
     def __init__(self, mapping: Mapping, *args: Any) -> None:
         current = f"table:{mapping.onto_id}" if mapping.onto_id else f"type:{mapping.only_type}"
-        super().__init__(*args, initial={"basis": current})
+        super().__init__(*args)
+        self.initial = {"basis": current}
         self.tables = {f"table:{t.pk}": t for t in selectors.tables_to_map_onto(mapping.source)}
         kinds = selectors.site_schema().object_types
         field: Any = self.fields["basis"]
@@ -59,8 +60,8 @@ class PreferencesForm(forms.Form):
     )
 
     def __init__(self, saved: Preferences, *args: Any) -> None:
-        initial = {"headers_only": saved.headers_only, "key_rules": "\n".join(saved.key_rules)}
-        super().__init__(*args, initial=initial)
+        super().__init__(*args)
+        self.initial = {"headers_only": saved.headers_only, "key_rules": "\n".join(saved.key_rules)}
 
     def clean_key_rules(self) -> list[str]:
         rules = [
@@ -156,7 +157,8 @@ class ExampleForm(forms.Form):
     target = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH)
 
     def __init__(self, stored: StoredExample, *args: Any) -> None:
-        super().__init__(*args, initial={"header": stored.header, "target": stored.target})
+        super().__init__(*args)
+        self.initial = {"header": stored.header, "target": stored.target}
         if stored.object_type:  # otherwise its target is a column of some table
             targets = dict.fromkeys(["", stored.target, *selectors.site_schema().targets])
             choices = [(target, target or "No target") for target in targets]

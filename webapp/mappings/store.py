@@ -53,7 +53,7 @@ def fold_in(actor: Actor, project: Project | None, decided: Sequence[Decided]) -
         rows.append(
             StoredExample(
                 **asdict(example) | {"target": example.target or ""},
-                pk=old and old.pk,
+                pk=old.pk if old else None,
                 project=project,
                 # An admin shared the earlier decision, not whatever replaces it.
                 shared=unchanged.shared if unchanged else project is None,
