@@ -7,14 +7,15 @@ import numpy as np
 import polars as pl
 
 from core.errors import InputError
-from core.progress import Progress, portion
-from matching.index import COMPARE, SEARCH, Index, Spread
+from core.progress import Progress
+from matching.index import COMPARE, PAIR, SEARCH, Index, Spread
 from matching.native import on_threads
 from matching.search.postings import ROW_BITS
 from matching.sources import Source
 
 MOST_RECORDS = (1 << ROW_BITS) - 1
-_CHUNK_ROWS = {SEARCH: 10_000, COMPARE: 50_000}
+_CHUNK_ROWS = {SEARCH: 5_000, COMPARE: 25_000}
+_TITLES = {SEARCH: "Finding similar records", COMPARE: "Comparing them"}
 
 
 def check(sources: list[Source]) -> None:
@@ -27,25 +28,40 @@ def check(sources: list[Source]) -> None:
         raise InputError(f"One run can match {MOST_RECORDS:,} records at most.")
 
 
-def compare_candidates(
+def find_candidates(
     index: Index, also: pl.DataFrame, progress: Progress, spread: Spread | None = None
 ) -> pl.DataFrame:
-    def step(name: str, work: pl.DataFrame, report: Progress, title: str) -> pl.DataFrame:
-        chunks = list(work.iter_slices(_CHUNK_ROWS[name])) or [work]
-        report(0, title)
-        results = []
-        for result in (spread or _here)(index, name, chunks):
-            results.append(result)
-            report(len(results) / len(chunks), title)
-        return pl.concat(results)
-
+    """Sorted pairs. Those of `also` are marked as `wanted`."""
     rows = pl.DataFrame({"row": np.arange(len(index.records))})
-    neighbours = step(SEARCH, rows, portion(progress, 0, 0.4), "Finding similar records")
-    pairs = pl.concat([index.finder.choose(neighbours, rows.height), also.select("left", "right")])
-    return step(
-        COMPARE, pairs.unique().sort("left", "right"), portion(progress, 0.4, 1), "Comparing them"
+    found = index.finder.choose(
+        pl.concat(_step(index, SEARCH, rows, progress, spread)), rows.height
     )
+    pairs = [also.select(PAIR).with_columns(wanted=True), found.with_columns(wanted=False)]
+    return pl.concat(pairs).unique(PAIR, keep="first").sort(PAIR)
 
 
-def _here(index: Index, step: str, chunks: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    return on_threads(partial(index.work, step), chunks)
+def compare_candidates(
+    index: Index, pairs: pl.DataFrame, progress: Progress, spread: Spread | None = None
+) -> pl.DataFrame:
+    # Filled in place, as joining the parts afterwards would hold the largest table twice.
+    columns: dict[str, np.ndarray] = {}
+    filled = 0
+    for part in _step(index, COMPARE, pairs, progress, spread):
+        columns = columns or {c.name: np.empty(pairs.height, c.to_numpy().dtype) for c in part}
+        for column in part:
+            columns[column.name][filled : filled + part.height] = column.to_numpy()
+        filled += part.height
+    return pl.DataFrame({name: column[:filled] for name, column in columns.items()})
+
+
+def _step(
+    index: Index, step: str, work: pl.DataFrame, progress: Progress, spread: Spread | None
+) -> Iterator[pl.DataFrame]:
+    chunks = list(work.iter_slices(_CHUNK_ROWS[step])) or [work]
+    progress(0, _TITLES[step])
+    results = (
+        spread(index, step, chunks) if spread else on_threads(partial(index.work, step), chunks)
+    )
+    for done, result in enumerate(results, 1):
+        progress(done / len(chunks), _TITLES[step])
+        yield result

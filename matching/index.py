@@ -16,6 +16,7 @@ from matching.features import as_frame, ends
 from matching.features.coverage import coverage_features
 from matching.features.overlap import overlap_features
 from matching.features.typed import field_features, kind_features
+from matching.prior import HOPELESS, Prior, predict
 from matching.search.candidates import Finder, ordered
 from matching.sources import Source
 
@@ -29,21 +30,35 @@ class Index:
     encoder: Encoder
     records: Records
     finder: Finder
+    prior_text: str
 
     @classmethod
-    def build(cls, sources: Sequence[Source], within: bool, progress: Progress = silent) -> Self:
+    def build(
+        cls, sources: Sequence[Source], within: bool, prior_text: str, progress: Progress = silent
+    ) -> Self:
         progress(0, "Reading the records")
         encoder, records = Encoder.fit(sources, within)
         if is_worth_embedding(records.pieces["main"], records.ids["source"]):
             records = records.with_meaning(progress)
-        return cls(encoder, records, Finder.build(encoder, records, within))
+        return cls(encoder, records, Finder.build(encoder, records, within), prior_text)
+
+    @property
+    def prior(self) -> Prior:
+        return Prior.from_text(self.prior_text)
 
     def work(self, step: str, chunk: pl.DataFrame) -> pl.DataFrame:
         """One share of a step. Its result does not depend on how the step was divided."""
         if step == SEARCH:
             rows = chunk["row"].to_numpy().astype(np.int64)
             return self.finder.nearest(self.encoder, self.records, rows)
-        return self.compare(self.records, chunk)
+        compared = self.score_alone(self.records, chunk)
+        if self.finder.effort.is_thorough:
+            return compared
+        return compared.filter(chunk["wanted"] | (compared["logit_0"] > HOPELESS))
+
+    def score_alone(self, records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
+        compared = self.compare(records, pairs)
+        return compared.with_columns(logit_0=predict(self.prior.alone, compared))
 
     def compare(self, records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
         fields = field_features(self.encoder, records, pairs)

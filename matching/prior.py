@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from core.errors import InputError
+from matching.native import on_threads
 
 if TYPE_CHECKING:
     from lightgbm import Booster
@@ -22,7 +23,7 @@ SHIPPED = Path(__file__).with_name("prior.json")
 HOPELESS = -8.0  # a logit below this is final
 _FORMAT = 1
 _PARTS = ("alone", "within", "linking")
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 25_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,11 @@ def predict(model: "Booster", pairs: pl.DataFrame, before: np.ndarray | None = N
     """Logits. Given those of the model before, only the pairs with some hope are read."""
     logits = np.zeros(pairs.height, np.float32) if before is None else before.copy()
     hopeful, features = np.flatnonzero(logits > HOPELESS), pairs.select(model.feature_name())
-    for start in range(0, len(hopeful), _ROWS_AT_ONCE):
+
+    def fill(start: int) -> None:
         rows = hopeful[start : start + _ROWS_AT_ONCE]
-        logits[rows] = model.predict(features[rows].to_numpy(order="c"), raw_score=True)
+        matrix = features[rows].to_numpy(order="c")
+        logits[rows] = model.predict(matrix, raw_score=True, num_threads=1)
+
+    list(on_threads(fill, range(0, len(hopeful), _ROWS_AT_ONCE)))
     return logits

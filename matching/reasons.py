@@ -53,17 +53,19 @@ def explain(
     explained = []
     for place, pair in enumerate(pairs.iter_rows(named=True)):
         reasons = [
-            Reason(
-                comparison.label,
-                _phrase(comparison.kind, score, pair[f"sharers_{n}"]),
-                weights[n][place],
-            )
+            _of_field(comparison, score, pair[f"sharers_{n}"], weights[n][place])
             for n, comparison in enumerate(comparisons)
             if comparison.kind is not Kind.BOOKKEEPING and not isnan(score := pair[f"agree_{n}"])
         ]
         reasons += _of_whole_record(pair, alone=not reasons)
         explained.append(sorted(reasons, key=lambda reason: -abs(reason.weight)))
     return explained
+
+
+def _of_field(comparison: Comparison, score: float, log_sharers: float, weight: float) -> Reason:
+    text = _phrase(comparison.kind, score, log_sharers)
+    # With few examples, a difference can be measured as slightly in favour. It never is.
+    return Reason(comparison.label, text, min(weight, -0.1) if text == "different" else weight)
 
 
 def _phrase(kind: Kind, score: float, log_sharers: float) -> str:

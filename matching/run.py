@@ -11,13 +11,13 @@ import polars as pl
 from core.progress import Progress, portion, silent
 from matching import building, reasons, scoring, store
 from matching.encoding.fields import Field
-from matching.encoding.records import Records, only_rows, upload_hashes
+from matching.encoding.records import only_rows, upload_hashes
 from matching.entities.outcome import Outcome, Settings, resolve
 from matching.extending import renumbered, touching
 from matching.features.habits import Habits
 from matching.index import PAIR, SEARCH, Index, Spread
 from matching.learning.model import Model
-from matching.prior import SHIPPED, Prior
+from matching.prior import SHIPPED
 from matching.search.candidates import Finder
 from matching.sources import Source
 
@@ -40,7 +40,6 @@ class Run:
     index: Index
     pairs: pl.DataFrame  # of rows: left, right, features, logit
     habits: list[Habits]  # one for each step of the prior
-    prior: str
 
     @classmethod
     def build(
@@ -54,13 +53,13 @@ class Run:
     ) -> Self:
         """Deduplicate one source or link several; `within` also deduplicates linked ones."""
         building.check(list(sources))
-        prior = prior or SHIPPED.read_text()
-        models = Prior.from_text(prior)
-        index = Index.build(sources, within or len(sources) == 1, portion(progress, 0, 0.15))
+        prior, within = prior or SHIPPED.read_text(), within or len(sources) == 1
+        index = Index.build(sources, within, prior, portion(progress, 0, 0.15))
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
-        compared = building.compare_candidates(index, wanted, portion(progress, 0.15, 0.8), spread)
+        pairs = building.find_candidates(index, wanted, portion(progress, 0.15, 0.45), spread)
+        pairs = building.compare_candidates(index, pairs, portion(progress, 0.45, 0.8), spread)
         progress(0.8, "Scoring the pairs")
-        return cls(index, *scoring.score_all(index, compared, models), prior)
+        return cls(index, *scoring.score_all(index, pairs))
 
     @property
     def fields(self) -> list[Field]:
@@ -116,7 +115,7 @@ class Run:
         records = index.records.take(rows).followed_by(probe)
         new = pl.DataFrame({"left": rows.searchsorted(found).astype(np.int32)})
         new = new.with_columns(right=pl.lit(len(rows), pl.Int32))
-        scored = self._score_new(records, new, renumbered(known, rows))
+        scored = scoring.score_new(self.index, records, new, renumbered(known, rows), self.habits)
         matches = (
             records.ids[new["left"]]
             .select("key")
@@ -136,14 +135,14 @@ class Run:
         changed = [only_rows(s, ~_among(ids, old.ids)) for s, ids in zip(sources, now, strict=True)]
         churn = len(old) - len(kept) + sum(source.frame.height for source in changed)
         if not encoder.fits(sources) or churn > _MOST_CHANGED * len(old):
-            return self.build(sources, within, prior=self.prior, progress=progress)
+            return self.build(sources, within, prior=self.index.prior_text, progress=progress)
 
         progress(0.1, "Matching what changed")
         arrived = encoder.encode(changed)
         records = old.take(kept).followed_by(
             arrived.with_meaning(silent) if old.has_meaning else arrived
         )
-        index = Index(encoder, records, Finder.build(encoder, records, within))
+        index = replace(self.index, records=records, finder=Finder.build(encoder, records, within))
         run = replace(self, index=index, pairs=renumbered(self.pairs, kept))
         arrivals = pl.DataFrame({"row": np.arange(len(kept), len(records))})
         new = index.finder.choose(index.work(SEARCH, arrivals), arrivals.height).sort(PAIR)
@@ -182,11 +181,9 @@ class Run:
         if new.is_empty():
             return self.pairs
         known = touching(self.pairs, new.to_numpy().ravel(), len(self.index.records))
-        return pl.concat([self.pairs, self._score_new(self.index.records, new, known)])
-
-    def _score_new(self, records: Records, new: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-        prior = Prior.from_text(self.prior)
-        return scoring.score_new(self.index, records, new, known, prior, self.habits)
+        return pl.concat(
+            [self.pairs, scoring.score_new(self.index, self.index.records, new, known, self.habits)]
+        )
 
 
 def _among(ids: pl.DataFrame, others: pl.DataFrame) -> pl.Series:

@@ -10,16 +10,16 @@ from matching.features import as_frame
 from matching.features.context import friend_features, rivalry_features
 from matching.features.habits import Habits
 from matching.index import PAIR, Index
-from matching.prior import Prior, predict
+from matching.prior import predict
 
 _STRANGERS = 4000
 
 
-def score_all(index: Index, pairs: pl.DataFrame, prior: Prior) -> tuple[pl.DataFrame, list[Habits]]:
-    """Adds the context features, each step's logit_N, and the last step's `logit`."""
-    records, logits, learned = index.records, predict(prior.alone, pairs), []
+def score_all(index: Index, pairs: pl.DataFrame) -> tuple[pl.DataFrame, list[Habits]]:
+    """Adds the context features, each further step's logit_N, and the last step's `logit`."""
+    records, logits, learned = index.records, pairs["logit_0"].to_numpy(), []
     pairs, chance_pairs = with_rivals(records, pairs), strangers(index)
-    for step, model in enumerate(prior.in_context(index.finder.within)):
+    for step, model in enumerate(index.prior.in_context(index.finder.within)):
         learned.append(fit_habits(records, pairs, logits, chance_pairs))
         pairs = with_context(records, pairs, logits, learned[-1])
         pairs = pairs.with_columns(pl.Series(f"logit_{step}", logits))
@@ -32,15 +32,14 @@ def score_new(
     records: Records,
     new: pl.DataFrame,
     known: pl.DataFrame,
-    prior: Prior,
     learned: list[Habits],
 ) -> pl.DataFrame:
     """The same for pairs that join a finished run. `known` holds the scored pairs around them."""
-    pairs = index.compare(records, new)
-    logits, together = predict(prior.alone, pairs), pl.concat([pairs, known.select(pairs.columns)])
+    pairs = index.score_alone(records, new)
+    logits, together = pairs["logit_0"].to_numpy(), pl.concat([pairs, known.select(pairs.columns)])
     pairs = with_rivals(records, together).head(pairs.height)
     for step, (model, habits) in enumerate(
-        zip(prior.in_context(index.finder.within), learned, strict=True)
+        zip(index.prior.in_context(index.finder.within), learned, strict=True)
     ):
         all_logits = np.concatenate([logits, known[f"logit_{step}"].to_numpy()])
         friends = as_frame(friend_features(records.ids, together.select(PAIR), all_logits))

@@ -118,9 +118,9 @@ def _labelled(name: str, frames: list[pl.DataFrame], entities: np.ndarray, weigh
 
 
 def _compared(name: str, frames: list[pl.DataFrame], also: pl.DataFrame, weight: float) -> Lesson:
-    index = Index.build(as_sources(frames), within=len(frames) == 1)
-    pairs = building.compare_candidates(index, index.rows_of(also), silent)
-    return Lesson(name, index, pairs, weight)
+    index = Index.build(as_sources(frames), len(frames) == 1, prior_text="")
+    pairs = building.find_candidates(index, index.rows_of(also), silent)
+    return Lesson(name, index, index.compare(index.records, pairs), weight)
 
 
 def _without(test: pl.DataFrame, lesson: Lesson) -> Lesson:

@@ -23,7 +23,7 @@ class Effort:
     reading: int  # index entries read
     shortlist: int  # of those, records that are measured exactly
     neighbours: int  # of those, records that are kept
-    with_trigrams: bool
+    is_thorough: bool  # trigrams are indexed too, and hopeless pairs are kept
     pairs_per_record: float  # on average, at most
 
     @classmethod
@@ -33,7 +33,7 @@ class Effort:
             reading=int(np.clip(100_000_000 // records, 150, 10_000)),
             shortlist=shortlist,
             neighbours=min(shortlist - 1, 20 if within else 10),
-            with_trigrams=records <= 60_000,
+            is_thorough=records <= 60_000,
             pairs_per_record=min(20.0, 450_000 / records + 1.5),
         )
 
@@ -104,7 +104,7 @@ class Finder:
 
     def _keyed(self, encoder: Encoder, records: Records) -> Keyed:
         words, trigrams = records.pieces["words"], records.pieces["trigrams"]
-        return Keyed(words, trigrams, encoder.word_rarity, self.common, self.effort.with_trigrams)
+        return Keyed(words, trigrams, encoder.word_rarity, self.common, self.effort.is_thorough)
 
 
 def copy_number() -> pl.Expr:
