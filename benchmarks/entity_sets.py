@@ -32,7 +32,9 @@ class EntitySet:
         )
 
     def pairs(self, name: str) -> pl.DataFrame:
-        table = read_table(self.folder / f"{name}.csv").frame
+        return self.keyed(read_table(self.folder / f"{name}.csv").frame)
+
+    def keyed(self, table: pl.DataFrame) -> pl.DataFrame:
         keys = pl.int_range(len(self.ids), eager=True)
         return table.select(
             left=pl.col("left_id").replace_strict(self.ids, keys),

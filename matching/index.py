@@ -16,12 +16,13 @@ from matching.features import as_frame, ends
 from matching.features.coverage import coverage_features
 from matching.features.overlap import overlap_features
 from matching.features.typed import field_features, kind_features
-from matching.prior import HOPELESS, Prior, predict
+from matching.prior import Prior, predict
 from matching.search.candidates import Finder, ordered
 from matching.sources import Source
 
 PAIR = ["left", "right"]
 SEARCH, COMPARE = "search", "compare"
+_WORTH_KEEPING = -6  # in a large table: the least logit of a pair seen alone
 Spread = Callable[["Index", str, list[pl.DataFrame]], Iterable[pl.DataFrame]]
 
 
@@ -54,7 +55,7 @@ class Index:
         compared = self.score_alone(self.records, chunk)
         if self.finder.effort.is_thorough:
             return compared
-        return compared.filter(chunk["wanted"] | (compared["logit_0"] > HOPELESS))
+        return compared.filter(chunk["wanted"] | (compared["logit_0"] > _WORTH_KEEPING))
 
     def score_alone(self, records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
         compared = self.compare(records, pairs)
