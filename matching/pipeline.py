@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from core.progress import Progress, portion, silent
+from core.tables.dataframes import Tabular
 from matching.encoding.fields import cells
 from matching.entities.decisions import Decisions
 from matching.entities.outcome import Outcome, Settings
@@ -28,11 +29,11 @@ class Matched:
 
 
 def match(
-    left: pl.DataFrame,
-    right: pl.DataFrame | None = None,
+    left: Tabular,
+    right: Tabular | None = None,
     *,
     id_column: str | None = None,
-    labels: pl.DataFrame | None = None,
+    labels: Tabular | None = None,
     settings: Settings | None = None,
     effort: Effort = "fast",
     prior: str | None = None,
@@ -60,12 +61,12 @@ def match(
 
 
 def match_pairs(
-    left: pl.DataFrame,
-    right: pl.DataFrame | None = None,
+    left: Tabular,
+    right: Tabular | None = None,
     *,
-    pairs: pl.DataFrame,
+    pairs: Tabular,
     id_column: str | None = None,
-    labels: pl.DataFrame | None = None,
+    labels: Tabular | None = None,
     settings: Settings | None = None,
     effort: Effort = "fast",
     prior: str | None = None,
@@ -92,10 +93,10 @@ def match_pairs(
 
 
 def _read(
-    left: pl.DataFrame,
-    right: pl.DataFrame | None,
+    left: Tabular,
+    right: Tabular | None,
     id_column: str | None,
-    labels: pl.DataFrame | None,
+    labels: Tabular | None,
     warn: Callable[[str], None],
 ) -> tuple[Tables, pl.DataFrame]:
     tables = Tables.of([left] if right is None else [left, right], id_column)

@@ -8,7 +8,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.tables import find_column, unguarded
-from core.tables.headers import distinct_names
+from core.tables.dataframes import Tabular, as_text
 from matching.sources import Source
 
 SIDES = ("left", "right")
@@ -26,7 +26,7 @@ class Tables:
     ids: pl.DataFrame
 
     @classmethod
-    def of(cls, frames: list[pl.DataFrame], id_column: str | None) -> Self:
+    def of(cls, frames: list[Tabular], id_column: str | None) -> Self:
         sources, ids, start = [], [], 0
         for side, frame in zip(SIDES, map(as_text, frames), strict=False):
             what = f"The {side} table" if len(frames) > 1 else "The table"
@@ -91,11 +91,6 @@ class Tables:
                     name += "_"
                 table = table.hstack([cells.alias(name)])
         return table
-
-
-def as_text(frame: pl.DataFrame) -> pl.DataFrame:
-    names = dict(zip(frame.columns, distinct_names(frame.columns), strict=True))
-    return frame.rename(names).select(pl.all().cast(pl.String).fill_null(""))
 
 
 def _column(frame: pl.DataFrame, wanted: str, what: str) -> str:
