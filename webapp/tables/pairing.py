@@ -39,7 +39,7 @@ def pair_rows(
         for side, frame in (("old", old), ("new", new))
     ]
     by_key = unpaired[0].join(unpaired[1], on="value").drop("value")
-    if _is_renumbered(old, new, key_columns, by_key):
+    if _is_renumbered(old, new, key_columns, by_key) or _restarts(old, new, key_columns, by_key):
         return _pair_equal(old, new, [c for c in old.columns if c not in key_columns]), False
     return pl.concat([equal, by_key]), True
 
@@ -60,6 +60,31 @@ def _is_renumbered(
     # Only a row that is one of a kind can be said to have moved.
     intact = before.is_unique() & before.is_in(after.filter(after.is_unique()).implode())
     return intact[changed["old"]].sum() > changed.height / 4
+
+
+def _restarts(
+    old: pl.DataFrame, new: pl.DataFrame, key_columns: Sequence[str], changed: pl.DataFrame
+) -> bool:
+    """Next month's file may count other people from 1, and would overwrite this month's.
+
+    It shows when the rows under the same numbers share nothing that tells rows apart.
+    """
+    numbers = new[key_columns[0]].str.strip_chars().cast(pl.Int64, strict=False)
+    from_the_start = numbers.is_between(0, new.height).fill_null(False).all()
+    if len(key_columns) > 1 or not from_the_start:
+        return False
+    if changed.height < max(2, min(old.height, new.height) / 2):
+        return False
+    telling = [c for c in old.columns if c not in key_columns and old[c].n_unique() > len(old) / 2]
+    # New prices and stock for every row, with no names beside them, are an honest update.
+    if len(telling) < 2 or not any(old[c].str.contains(r"\pL{3}").any() for c in telling):
+        return False
+    before, after = (
+        frame[changed[side]].select(pl.col(telling).str.to_lowercase().str.strip_chars())
+        for side, frame in (("old", old), ("new", new))
+    )
+    kept = pl.any_horizontal((before[c] == after[c]) & (before[c] != "") for c in telling)
+    return pl.select(kept.mean()).item() < 0.25
 
 
 def _numbered(values: pl.Series, side: str) -> pl.DataFrame:

@@ -114,6 +114,19 @@ def test_a_key_that_was_numbered_afresh_is_not_trusted(import_table, actor, dele
     assert summary(source, "key_renumbered") == [True]
 
 
+def test_other_people_counted_from_one_again_overwrite_nobody(keyed, import_table):
+    before = by_name(keyed)
+    february = "id,name,city\n1,Di Eze,Hull\n2,Ed Fox,Ely\n"
+    source = import_table(february, source=keyed, mode=Mode.APPEND)
+    assert by_name(source).items() > before.items()
+    assert summary(source, "added", "changed", "key_renumbered") == [2, 0, True]
+
+
+def test_a_change_to_every_row_keeps_the_key(keyed, import_table):
+    moved = "id,name,city\n1,ANN LEE,Hull\n2,BO CHAN,Ely\n3,CY DIAZ,Rye\n"
+    assert summary(import_table(moved, source=keyed), "added", "changed") == [0, 3]
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [('id,name\n1,Ann\n2,"Bo\n', "Line 3 has a quote"), ("name,city\nAnn,Ely\n", "no column “id”")],
