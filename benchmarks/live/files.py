@@ -18,6 +18,7 @@ from benchmarks.live.installation import installation
 from core.tables import MEDIA_TYPES, read_table
 from tests.live.scene import NEURAL
 from webapp.apikeys.services import create_key
+from webapp.tables.services import set_key
 
 LOOKUPS = 200
 
@@ -29,13 +30,13 @@ def main(table: Path) -> None:
         project = stack.new_project()
         token = create_key(stack.actor, "benchmark")[1]
 
-        def call(path: str, body: Any, method: str = "POST") -> Any:
+        def call(path: str, body: Any) -> Any:
             is_file = isinstance(body, bytes)
             kind = "text/csv" if is_file else "application/json"
             headers = {"Authorization": f"Bearer {token}", "Content-Type": kind}
             server = HTTPConnection(urlsplit(stack.url).netloc)
             address = f"/api/v1/projects/{project.pk}/{path}"
-            server.request(method, address, body if is_file else json.dumps(body), headers)
+            server.request("POST", address, body if is_file else json.dumps(body), headers)
             reply = server.getresponse()
             assert reply.status < 400, reply.read()
             return json.load(reply)
@@ -49,7 +50,7 @@ def main(table: Path) -> None:
 
         print(f"{frame.height:,} rows, keyed by {key}")
         source = timed("Import", "uploads/?name=a.csv", frame.write_csv().encode())["table"]
-        call(f"tables/{source}/", {"key": [key]}, "PATCH")
+        set_key(stack.actor, project.sources.get(), [key])
         for label, every in (("1%", 100), ("all", 1)):
             changes = pl.when(pl.int_range(pl.len()) % every == 0)
             later = frame.with_columns(changes.then(pl.col(edited) + " ").otherwise(edited))

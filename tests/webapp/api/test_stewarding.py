@@ -49,7 +49,9 @@ def test_a_mapping_is_corrected_and_confirmed(api, import_table, actor):
         address, {"targets": {"name": target}, "key": ["id"], "confirm": True}
     ).json()
     assert (mapping["status"], mapping["columns"][1]["target"]) == ("confirmed", target)
-    assert api.get(f"tables/{source.pk}/").json()["key"] == ["id"]
+    assert api.patch(f"tables/{source.pk}/", {"name": "New", "key": []}).status_code == 400
+    renamed = api.patch(f"tables/{source.pk}/", {"name": "New"}).json()
+    assert (renamed["name"], renamed["key"]) == ("New", ["id"])
     assert "runs.match" in [job["kind"] for job in api.get("matching/").json()["jobs"]]
 
 

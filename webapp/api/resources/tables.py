@@ -1,4 +1,3 @@
-from django.db import transaction
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
@@ -20,13 +19,7 @@ class TableSerializer(serializers.ModelSerializer):
 
 
 class TableChangeSerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=120, required=False)
-    key = serializers.ListField(
-        child=serializers.CharField(),
-        required=False,
-        max_length=20,
-        help_text="The columns that identify a row in later uploads.",
-    )
+    name = serializers.CharField(max_length=120)
 
 
 class RecordSerializer(serializers.Serializer):
@@ -59,13 +52,10 @@ class OneTable(Endpoint):
         return table_of(self, source_id)
 
     @operation("change_table", takes=TableChangeSerializer, gives=TableSerializer)
-    def patch(self, source_id: int, name: str = "", key: list[str] | None = None) -> Source:
+    def patch(self, source_id: int, name: str) -> Source:
+        """Rename it. Its key is chosen in its mapping."""
         source = table_of(self, source_id)
-        with transaction.atomic():
-            if name:
-                services.rename_source(self.actor, source, name)
-            if key is not None:
-                services.set_key(self.actor, source, key)
+        services.rename_source(self.actor, source, name)
         return source
 
     @operation("delete_table", gives=JobSerializer, status=202, role=Role.ADMIN)
