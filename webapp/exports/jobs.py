@@ -1,5 +1,5 @@
 from core.errors import InputError
-from core.tables import read_table, write_table
+from core.tables import ReadOptions, write_table
 from webapp import storage
 from webapp.exports.contents import contents
 from webapp.exports.decisions import answers_in
@@ -7,6 +7,7 @@ from webapp.jobs.registry import handler
 from webapp.jobs.task import Task
 from webapp.review.models import Origin
 from webapp.review.services import decide
+from webapp.tables.receiving import read_stored
 
 
 # Queueing behind the refits means that the file has every answer given before it was asked for.
@@ -34,10 +35,8 @@ def write(task: Task, export_id: int) -> None:
 @handler("exports.import_decisions", title="Importing decisions")
 def import_decisions(task: Task, file: str, name: str) -> None:
     try:
-        table = read_table(storage.local(file), name=name)
+        table = read_stored(file, name, ReadOptions())
         answers, skipped = answers_in(task.project, table.frame)
-    except FileNotFoundError:
-        raise InputError("The file is no longer here. Upload it again.") from None
     except InputError:
         storage.delete(file)
         raise

@@ -1,7 +1,6 @@
 """Removing values for good, from records, their history, and files that wait to be imported."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from django.db import transaction
 
@@ -11,8 +10,9 @@ from webapp.accounts.actor import Actor
 from webapp.audit import log as audit
 from webapp.jobs.models import Job
 from webapp.jobs.services import enqueue
+from webapp.projects.models import Project
 from webapp.tables import hooks
-from webapp.tables.models import RecordVersion, Source
+from webapp.tables.models import RecordVersion, Source, Upload
 from webapp.tables.services import discard_upload
 
 
@@ -24,7 +24,7 @@ def erase_records(actor: Actor, source: Source, keys: Sequence[int]) -> Job:
     erased = list(doomed.values_list("pk", flat=True))
     if len(erased) != len(set(keys)):
         raise InputError(f"Not all of those records are in “{source}”.")
-    _drop_files(actor, source)
+    _discard_waiting(actor, source)
     RecordVersion.objects.filter(record__in=erased).delete()
     source.row_count -= doomed.filter(removed=False).count()
     doomed.update(cells="[]", removed=True, erased=True)
@@ -41,7 +41,7 @@ def erase_records(actor: Actor, source: Source, keys: Sequence[int]) -> Job:
 def delete_source(actor: Actor, source: Source) -> Job:
     """The table leaves the project at once, and a job deletes its rows."""
     source = source.lock()
-    _drop_files(actor, source)
+    _discard_waiting(actor, source)
     keys = list(source.records.values_list("pk", flat=True))
     before = {"name": source.name, "rows": source.row_count}
     source.version = source.row_count = 0
@@ -52,9 +52,14 @@ def delete_source(actor: Actor, source: Source) -> Job:
     return enqueue(actor, "tables.delete", source.project, {"source_id": source.pk})
 
 
-def _drop_files(actor: Actor, source: Source) -> None:
+def delete_stray_files(project: Project) -> None:
+    """A crash just before an upload is recorded, or just after its import, leaves its file."""
+    stored = set(storage.names_under(f"{storage.project_folder(project.pk)}/uploads"))
+    waiting = Upload.objects.of(project).pending().values_list("file", flat=True)
+    for file in stored.difference(waiting):
+        storage.delete(file)
+
+
+def _discard_waiting(actor: Actor, source: Source) -> None:
     for upload in source.uploads.pending():
         discard_upload(actor, upload)
-    # An import deletes its file, unless its worker died just then.
-    for file in source.uploads.values_list("file", flat=True):
-        transaction.on_commit(partial(storage.delete, file))

@@ -8,13 +8,15 @@ from django.db import Error
 
 from core.errors import InputError
 from core.progress import portion
-from core.tables import ReadOptions, Table, read_table
-from webapp import erasure, storage
+from core.tables import ReadOptions, Table
+from webapp import erasure
 from webapp.jobs.registry import handler
 from webapp.jobs.task import Task
 from webapp.tables import importing
+from webapp.tables.erasure import delete_stray_files
 from webapp.tables.models import Source, Upload
 from webapp.tables.planning import Plan, plan_import
+from webapp.tables.receiving import read_stored
 
 PREVIEW_ROWS = 8
 PREVIEW_CELL_LENGTH = 200
@@ -49,13 +51,14 @@ def import_upload(task: Task, upload_id: int) -> None:
 @handler("tables.delete", title="Deleting a table", queue="long", lock="tables", cancellable=False)
 def delete_source(task: Task, source_id: int) -> None:
     erasure.purge(task, Source.objects.filter(pk=source_id))
-    erasure.scrub()
+    scrub(task)
 
 
 @handler(
     "tables.scrub", title="Clearing erased values from the disk", queue="long", cancellable=False
 )
 def scrub(task: Task) -> None:
+    delete_stray_files(task.project)
     erasure.scrub()
 
 
@@ -69,7 +72,7 @@ def _pending(task: Task, upload_id: int) -> Upload:
 
 def _plan(task: Task, upload: Upload) -> Plan:
     task.progress(0.05, f"Reading {upload.name}")
-    table = read_table(storage.local(upload.file), ReadOptions(**upload.options), upload.name)
+    table = read_stored(upload.file, upload.name, ReadOptions(**upload.options))
     _describe(upload, table)
     with task.writing():  # a file that does not fit its source is easier to mend once seen
         upload.save(update_fields=_UNDERSTANDING)

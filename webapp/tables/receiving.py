@@ -11,7 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from core.errors import InputError
-from core.tables import limits
+from core.tables import ReadOptions, Table, limits, read_table
 from webapp import storage
 from webapp.projects.models import Project
 
@@ -50,3 +50,10 @@ def stored_file(
         except BaseException:
             storage.delete(stored)
             raise
+
+
+def read_stored(stored: str, name: str, options: ReadOptions) -> Table:
+    try:
+        return read_table(storage.local(stored), options, name)
+    except FileNotFoundError:  # an erasure takes files that may hold the erased values
+        raise InputError(f"{name} is no longer here. Upload it again.") from None

@@ -5,6 +5,7 @@ from django.db import connection
 from django.urls import reverse
 
 from tests.webapp.contacts import CRM, SHOP
+from webapp import storage
 from webapp.audit.models import Event
 from webapp.exports.services import start_export
 from webapp.review.services import decide
@@ -36,6 +37,16 @@ def test_deleting_a_table_leaves_the_others_matched(match_tables, project, actor
     assert list(project.sources.all()) == [crm]
     assert Record.objects.count() == project.entity_members.count() == 4
     connection.check_constraints()
+
+
+def test_erasing_finds_a_file_that_a_crash_left_unrecorded(import_table, project, actor, run_jobs):
+    source = import_table(CRM)
+    with storage.writing(storage.new_name(project.pk, "uploads")) as path:
+        path.write_text(CRM)
+    waiting = services.add_upload(actor, project, io.BytesIO(SHOP.encode()), "shop.csv")
+    erasure.erase_records(actor, source, [source.records.earliest("pk").pk])
+    run_jobs("tables.scrub")
+    assert list(storage.names_under(storage.project_folder(project.pk))) == [waiting.file]
 
 
 def test_erased_values_leave_the_database_and_every_file(stack):
