@@ -1,5 +1,6 @@
 """Finding the records in a JSON document. As they are parsed, objects are tuples of pairs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,8 +17,8 @@ def records_in(document: Any, wanted: str | None) -> tuple[list[Any], Layout]:
     if records := _from_dataframe(dict(document)):
         return records, Layout("json")
     lists = dict(_lists(document, "", 0))
-    if not lists:
-        keyed = len(document) > 1 and all(isinstance(value, tuple) for _, value in document)
+    keyed = len(document) > 1 and all(isinstance(value, tuple) for _, value in document)
+    if not lists or (keyed and not wanted and _are_alike([value for _, value in document])):
         records = [(("key", key), *value) for key, value in document] if keyed else [document]
         return records, Layout("json")
     name = wanted or max(lists, key=lambda path: len(lists[path]))
@@ -25,6 +26,14 @@ def records_in(document: Any, wanted: str | None) -> tuple[list[Any], Layout]:
         raise InputError(f"The JSON has no list named “{name}”. It has: {', '.join(lists)}.")
     notes = () if wanted else (f"The records were taken from the list “{name}”.",)
     return lists[name], Layout("json", sheet=name, sheets=tuple(lists), notes=notes)
+
+
+def _are_alike(objects: list[tuple]) -> bool:
+    """Records share most of their plain fields, which the parts of an envelope do not."""
+    plain = [{key for key, value in pairs if isinstance(value, str)} for pairs in objects]
+    counts = Counter(key for keys in plain for key in keys)
+    usual = sum(count for count in counts.values() if count > len(objects) / 2)
+    return usual > 0.75 * counts.total()
 
 
 def _from_dataframe(parts: dict[str, Any]) -> list[tuple] | None:

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from core.errors import InputError
-from core.tables import limits
+from core.tables import limits, read_table
 
 RECORDS = [
     {"id": 1, "name": "Ann", "home": {"city": "Ely"}, "tags": ["a", "b"], "pets": [{"age": 2}]},
@@ -172,3 +172,11 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(read, name):
             frame = read(bytes(data), name).frame
             assert set(frame.dtypes) == {pl.String}
             assert not frame.null_count().sum_horizontal().item()
+
+
+def test_records_by_key_are_not_taken_for_an_envelope_round_their_own_lists(tmp_path):
+    path = tmp_path / "people.json"
+    path.write_text('{"a": {"name": "Ann"}, "b": {"name": "Bo", "orders": [{"n": 1}, {"n": 2}]}}')
+    assert read_table(path).frame.rows() == [("a", "Ann", ""), ("b", "Bo", "1; 2")]
+    path.write_text('{"asked": {"id": 1, "by": "x"}, "reply": {"id": 1, "rows": [{"n": 1}]}}')
+    assert read_table(path).frame.rows() == [("1",)]
