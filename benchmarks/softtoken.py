@@ -7,6 +7,7 @@ The ablations are --option soft_tokens=0, orthogonal_weight=0 and natural_langua
 
 import argparse
 import json
+import math
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -54,7 +55,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 
 def options_from(settings: list[str]) -> Options:
     changes = {name: json.loads(value) for name, value in (s.split("=", 1) for s in settings)}
-    return replace(Options.for_this_machine(), **changes)
+    return replace(Options.for_this_machine(), training_seconds=math.inf, **changes)
 
 
 def main() -> None:
