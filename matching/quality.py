@@ -15,10 +15,10 @@ DRAWS = 4000
 
 # The prior. A stratum's true log odds lie near a line through the model's log odds; the
 # answers settle the line, so that strata with no error in their sample borrow from the rest.
-LOG_ODDS = np.linspace(-14, 14, 281)
-SLOPES = np.linspace(0.3, 1.5, 9)
+LOG_ODDS = np.linspace(-16, 16, 257)
+SLOPES = np.geomspace(0.35, 3, 11)
 OFFSETS = np.linspace(-3, 3, 13)
-SCATTER = 0.8
+SCATTER = 1.1
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _posterior_rates(
     prior = softmax(-(((LOG_ODDS - centres[..., None]) / SCATTER) ** 2) / 2, axis=-1)
     fit = np.outer(found, log_expit(LOG_ODDS)) + np.outer(checked - found, log_expit(-LOG_ODDS))
     joint = prior * softmax(fit, axis=-1) + 1e-300
-    line_prior = -(((slopes - 0.9) / 0.3) ** 2) / 2 - (offsets / 1.5) ** 2 / 2
+    line_prior = -((np.log(slopes) / 0.5) ** 2 + (offsets / 1.5) ** 2) / 2
     evidence = np.log(joint.sum(axis=-1)).sum(axis=1) + line_prior.ravel()
     rates = []
     for line, draws in zip(joint, random.multinomial(DRAWS, softmax(evidence)), strict=True):
