@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Protocol
 
+from core.errors import InputError
 from core.progress import Progress, silent
 from matching.augment.replies import Failure, Reply
 from matching.augment.requests import Request
@@ -70,6 +71,8 @@ class FileLedger:
         for line in path.read_text().splitlines() if path.exists() else ():
             if line.endswith("}}"):  # a killed run can leave half a line
                 entry = json.loads(line)
+                if entry["format"] > self.FORMAT:
+                    raise InputError(f"{path} was written by a newer release of Matchdesk.")
                 fields = entry["reply"]
                 failure = fields["failure"] and Failure[fields["failure"]]
                 self._replies[entry["fingerprint"]] = Reply(**fields | {"failure": failure})
@@ -93,5 +96,6 @@ class FileLedger:
             fields = asdict(reply) | {"failure": reply.failure and reply.failure.name}
             entry = {"format": self.FORMAT, "fingerprint": fingerprint, "reply": fields}
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(mode=0o600)
             with self.path.open("a") as file:
                 file.write("\n" + json.dumps(entry))

@@ -1,4 +1,4 @@
-"""Which columns may go to an LLM when nobody has chosen."""
+"""Which columns may go to an LLM when nobody has chosen. Doubt counts against sending."""
 
 import re
 
@@ -6,8 +6,11 @@ import polars as pl
 
 from core.values import Kind, detect_kind, header_words
 
-_NAMES_A_PERSON = {Kind.GIVEN_NAME, Kind.FAMILY_NAME, Kind.PERSON_NAME, Kind.EMAIL}
-_LOCATES_A_PERSON = {
+_PERSONAL_KINDS = {
+    Kind.GIVEN_NAME,
+    Kind.FAMILY_NAME,
+    Kind.PERSON_NAME,
+    Kind.EMAIL,
     Kind.PHONE,
     Kind.ADDRESS,
     Kind.POSTCODE,
@@ -16,25 +19,33 @@ _LOCATES_A_PERSON = {
     Kind.POSITION,
 }
 _PERSONAL_HEADER = re.compile(
-    r"\b(birth\w*|dob|ssn|social security|passport|gender|sex|ethnicity|religion|diagnosis|salary"
-    r"|patient|customer|employee|user ?name|password|iban|account|card number|tax|ip)\b"
+    r"^(name|nom|nombre|nome|naam)$|\b(birth\w*|dob|ssn|social security|passport|gender|sex"
+    r"|ethnicity|religion|diagnosis|salary|patient|customer|client|buyer|contact|employee"
+    r"|user ?name|password|iban|account|card number|ip)\b"
 )
+_THING_HEADER = re.compile(r"\b(brand|manufacturer|category|publisher|venue|genre|colou?r|type)\b")
+_NAME_SHAPED = r"^\p{L}[\p{L}.'-]*,?( \p{L}[\p{L}.'-]*){1,2}$"  # in any language
 _CONTACT_DETAIL = r"\w@\w+\.\w|\+\d[\d ()-]{8,}|\(?\b\d{3}[)-] ?\d{3}-\d{4}\b"
 _SAMPLE_SIZE = 2000
 
 
 def impersonal_columns(frame: pl.DataFrame) -> list[str]:
-    """In a table of people no column is impersonal: whatever it says is said of someone."""
+    """None, if the table may be about people: whatever it says is then said of someone."""
     sample = frame.gather_every(frame.height // _SAMPLE_SIZE + 1)
-    kinds = {column: detect_kind(column, sample[column]) for column in sample.columns}
-    if any(
-        kind in _NAMES_A_PERSON or _PERSONAL_HEADER.search(header_words(column))
-        for column, kind in kinds.items()
-    ):
+    if any(map(_may_identify_someone, sample)):
         return []
     return [
-        column
-        for column, kind in kinds.items()
-        if kind not in _LOCATES_A_PERSON
-        and sample[column].str.contains(_CONTACT_DETAIL).sum() <= sample.height / 100
+        column.name
+        for column in sample
+        if column.str.contains(_CONTACT_DETAIL).sum() <= len(column) / 100
     ]
+
+
+def _may_identify_someone(column: pl.Series) -> bool:
+    header, filled = header_words(column.name), column.filter(column != "").str.strip_chars()
+    name_shaped = filled.str.contains(_NAME_SHAPED).sum() > len(filled) / 2
+    return bool(
+        detect_kind(column.name, column) in _PERSONAL_KINDS
+        or _PERSONAL_HEADER.search(header)
+        or (name_shaped and not _THING_HEADER.search(header))
+    )

@@ -27,7 +27,7 @@ class QuestionsForm(forms.Form):
         label="Columns that may be sent",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Personal columns, and whole tables of people, are withheld until you tick them.",
+        help_text="If a table may be about people, its columns are withheld until you tick them.",
     )
     attributes = forms.CharField(
         label="Attributes to ask for",

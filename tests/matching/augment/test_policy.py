@@ -1,4 +1,5 @@
 import polars as pl
+import pytest
 
 from core.synthetic import people, products
 from matching.augment.policy import Policy
@@ -46,9 +47,20 @@ def test_nothing_about_people_is_sent_by_default_whatever_the_headers():
     assert impersonal_columns(frame.rename(lambda name: f"c{frame.columns.index(name)}")) == []
 
 
+@pytest.mark.parametrize(
+    "telling",
+    [
+        {"Name": ["Priya", "Wei"]},
+        {"wer": ["Jürgen Müller", "Zhang, Wei"]},
+        {"hotline": ["(212) 555-0101", "(212) 555-0102"]},
+    ],
+)
+def test_one_sign_of_people_withholds_the_whole_table(telling):
+    assert impersonal_columns(pl.DataFrame({**telling, "notes": "on sick leave since 2 May"})) == []
+
+
 def test_products_are_sent_without_the_contact_details_among_them():
     frame = products(300, seed=1).frame
-    notes = [f"in stock, ask seller{row}@example.com" if row % 9 == 0 else "" for row in range(300)]
-    phones = [f"(212) 555-{row:04}" for row in range(300)]
-    mixed = frame.with_columns(notes=pl.Series(notes) + " boxed as new", hotline=pl.Series(phones))
+    notes = [f"ask seller{row}@example.com" if row % 9 == 0 else "" for row in range(300)]
+    mixed = frame.with_columns(notes=pl.Series(notes) + " boxed and as good as new")
     assert impersonal_columns(mixed) == frame.columns

@@ -25,8 +25,8 @@ def llm(monkeypatch):
 
 @pytest.fixture
 def shop(import_table):
-    phones = pl.Series([f"(212) 555-{row:04}" for row in range(160)])
-    return import_table(SAMPLE.frame.with_columns(phone=phones), "shop.csv")
+    notes = pl.Series([f"(212) 555-{row:04} is the seller, in the evening" for row in range(160)])
+    return import_table(SAMPLE.frame.with_columns(notes=notes), "shop.csv")
 
 
 @pytest.fixture

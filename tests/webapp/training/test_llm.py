@@ -82,7 +82,7 @@ def test_it_is_off_until_an_admin_has_seen_what_is_sent(
     turn_on()
     assert consent.approved_server(project)
 
-    llm_services.set_questions(owner, shop, sent_columns=["phone"])
+    llm_services.set_questions(owner, shop, sent_columns=["notes"])
     assert not consent.approved_server(project)
     assert "555-0000" in page()
     turn_on()

@@ -75,5 +75,5 @@ def test_a_template_is_checked_shown_as_a_sentence_and_reset(shop, project, stew
     refused = client.post(url, {field: "Call <b>{fax}</b>"})
     assert "not one of the columns" in refused.text
     assert "Call &lt;b&gt;{fax}" in refused.text
-    assert "Ring (212) 555-0000" in client.post(url, {field: "Ring {phone}"}, follow=True).text
+    assert "Ring (212) 555-0000" in client.post(url, {field: "Ring {notes}"}, follow=True).text
     assert "Ring" not in client.post(url, {"action": "reset"}, follow=True).text
