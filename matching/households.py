@@ -1,4 +1,4 @@
-"""Keeps twins, juniors and housemates apart, even in a table too small to show that it has any."""
+"""Keeps relatives and namesakes apart, even in a table too small to show that it has any."""
 
 import numpy as np
 import polars as pl
@@ -10,18 +10,21 @@ _UNLIKE = 0.52
 
 
 def capped(pairs: pl.DataFrame, logits: np.ndarray) -> np.ndarray:
-    """Those who share a home share all that goes with it, so their own details must not clash."""
+    given, family = pl.col("given_name"), pl.col("family_name")
+    is_person = given.is_not_nan() | family.is_not_nan()
+    # Those who share a home share all that goes with it, so their own details must not clash.
+    one_clash = (_clashes("given_name") | _clashes("date")) & ~_agrees("email")
+    two_clashes = _clashes("given_name") & _clashes("date")  # a family may share one email
+    housemates = _agrees("address", "phone") & (one_clash | two_clashes) & ~_agrees("code")
+    half_a_name = (given.is_nan() | family.is_nan()) & (pl.col("identical") == 0)
+    identified = _agrees("email", "phone", "address", "date", "code") | (pl.col("coincidence") > 2)
+    apart = housemates | (half_a_name & ~identified) | (pl.col("same_generation") == 0)
+    return np.where(pairs.select(is_person & apart).to_series(), logits.clip(max=_DOUBTFUL), logits)
 
-    def agrees(name: str) -> np.ndarray:
-        return pairs[name].to_numpy() >= CLOSE
 
-    def clashes(name: str) -> np.ndarray:
-        return pairs[name].to_numpy() < _UNLIKE
+def _agrees(*kinds: str) -> pl.Expr:
+    return pl.any_horizontal(pl.col(kinds).is_between(CLOSE, 1))  # NaN is neither
 
-    is_person = ~np.isnan(pairs["family_name"].to_numpy())
-    share_a_home = is_person & (agrees("address") | agrees("phone"))
-    one_clash = (clashes("given_name") | clashes("date")) & ~agrees("email")
-    two_clashes = clashes("given_name") & clashes("date")  # a family may share one email
-    housemates = share_a_home & (one_clash | two_clashes) & ~agrees("code")
-    apart = housemates | (pairs["same_generation"].to_numpy() == 0)
-    return np.where(apart, np.minimum(logits, _DOUBTFUL), logits)
+
+def _clashes(kind: str) -> pl.Expr:
+    return pl.col(kind) < _UNLIKE

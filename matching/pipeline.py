@@ -1,5 +1,6 @@
 """The whole job in one call, for notebooks and the command line."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -38,7 +39,7 @@ def match(
     effort: Effort = "fast",
     prior: str | None = None,
     progress: Progress = silent,
-    warn: Callable[[str], None] = print,
+    warn: Callable[[str], None] = warnings.warn,
 ) -> Matched:
     """Deduplicate one table, or link two. `labels` has left_id, right_id and label (1 or 0)."""
     tables, decisions = _read(left, right, id_column, labels, warn)
@@ -71,7 +72,7 @@ def match_pairs(
     effort: Effort = "fast",
     prior: str | None = None,
     progress: Progress = silent,
-    warn: Callable[[str], None] = print,
+    warn: Callable[[str], None] = warnings.warn,
 ) -> pl.DataFrame:
     """Decide exactly these pairs (left_id, right_id), each by itself, in their order."""
     tables, decisions = _read(left, right, id_column, labels, warn)

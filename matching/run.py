@@ -144,7 +144,11 @@ class Run:
         )
         index = replace(self.index, records=records, finder=Finder.build(encoder, records, within))
         run = replace(self, index=index, pairs=renumbered(self.pairs, kept))
-        arrivals = pl.DataFrame({"row": np.arange(len(kept), len(records))})
+        # Copies of a record that has gone may have been linked only through it.
+        bereaved = np.isin(records.ids["twin"], np.delete(old.ids["twin"].to_numpy(), kept))
+        arrivals = pl.DataFrame(
+            {"row": np.union1d(np.flatnonzero(bereaved), np.arange(len(kept), len(records)))}
+        )
         new = index.finder.choose(index.work(SEARCH, arrivals), arrivals.height).sort(PAIR)
         return replace(run, pairs=run._including(new))
 

@@ -9,14 +9,11 @@ import polars as pl
 from core.errors import InputError
 from core.tables import find_column, unguarded
 from core.tables.dataframes import Tabular, as_text
+from matching.labels import APART, MATCH, UNSURE
 from matching.sources import Source
 
 SIDES = ("left", "right")
-_LABELS = {
-    **dict.fromkeys(["1", "1.0", "true", "yes", "y", "match"], 1),
-    **dict.fromkeys(["0", "0.0", "false", "no", "n", "not a match"], 0),
-    **dict.fromkeys(["", "?", "unsure"], None),
-}
+_LABELS = dict.fromkeys(MATCH, 1) | dict.fromkeys(APART, 0) | dict.fromkeys([*UNSURE, ""])
 
 
 @dataclass(frozen=True)

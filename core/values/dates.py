@@ -15,7 +15,7 @@ _YEAR_LAST = rf"^(?<m>\d\d?)(?<mark>[-/.]) ?(?<d>\d\d?)[-/.] ?{_YEAR}{_TIME}"
 _DAY_THEN_NAME = rf"^(?:[a-z]+, )?{_DAY}\W*{_MONTH}\W*{_YEAR}{_TIME}"
 _NAME_THEN_DAY = rf"^(?:[a-z]+, )?{_MONTH}\W*{_DAY}\W+{_YEAR}{_TIME}"
 _SERIAL_OF_1970 = 25_569
-_LAST_YEAR_IN_THIS_CENTURY = 35  # fixed, so that a result does not depend on today's date
+_LAST_YEAR_IN_THIS_CENTURY = 29  # fixed, so that a result does not depend on today's date
 
 
 def parse_dates(values: pl.Series) -> pl.Series:

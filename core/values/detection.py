@@ -8,7 +8,7 @@ from anyascii import anyascii
 
 from core.values.dates import parse_dates
 from core.values.kinds import Kind
-from core.values.names import known_given_names
+from core.values.names import given_names_of_many_lands, known_given_names
 from core.values.normalising import LEGAL_FORMS
 from core.values.placeholders import is_placeholder
 from core.values.quantities import parse_quantities
@@ -23,7 +23,8 @@ _HINTS = {
     Kind.COMPANY: r"company|business|organi[sz]ation|employer|vendor|supplier|firma|empresa",
     Kind.PHONE: r"\w*phone|tel|telefon\w*|mobile?|cell|fax|handy",
     Kind.ADDRESS: r"street|addr(ess)?|strasse|adresse|direccion|indirizzo",
-    Kind.POSTCODE: r"zip ?(code)?|post(al)? ?code|postal|plz|postleitzahl",
+    Kind.POSTCODE: r"zip ?(code)?|post(al)? ?code|code postal|codigo postal|postal$|plz"
+    r"|postleitzahl",
     Kind.DATE: r"\w*date|dob|born|birth\w*|\w*datum|fecha",
     Kind.LATITUDE: r"lat(itude)?",
     Kind.LONGITUDE: r"lon|lng|long(itude)?",
@@ -31,7 +32,7 @@ _HINTS = {
     r"|age|duration|volume|revenue|salary|preis|prix|precio",
     Kind.CODE: r"id|no|nr|num|number|code|sku|mpn|model ?(no)?|isbn|ean|upc|gtin",
     Kind.BOOKKEEPING: r"created|updated|modified|imported|timestamp|last (login|seen|\w+ed)"
-    r"|sign ?up|joined|registered|since|row ?(id|number)?",
+    r"|sign ?up|joined|registered|since",
 }
 _STREET = (
     r"\b(st|street|ave|avenue|rd|road|dr|drive|ln|lane|blvd|boulevard|way|ct|court|pl|place|hwy"
@@ -80,13 +81,14 @@ def _share(truths: pl.Series) -> float:
 
 
 def _by_form(column: _Column) -> Kind | None:
-    if column.hints(Kind.BOOKKEEPING) and column.share(r"\d") > 0.9:
+    dates = parse_dates(column.raw)
+    is_moment = _share(dates.is_not_null()) > 0.7 or column.share(r"^1\d{9}(\d{3})?$") > 0.9
+    if is_moment and column.hints(Kind.BOOKKEEPING):
         return Kind.BOOKKEEPING
     if column.share(r"^(.*<)?\S+@\S+\.\S+$") > 0.6:
         return Kind.EMAIL
     if column.share(r"^\W*-?\d{1,3}\.\d{3,}[;, ]+-?\d{1,3}\.\d{3,}\W*$") > 0.8:
         return Kind.POSITION
-    dates = parse_dates(column.raw)
     if _share(dates.str.contains(r"(0[1-9]|1[0-2])[0-3]\d$").fill_null(False)) > 0.7:
         return Kind.DATE
     if column.hints(Kind.POSTCODE) or column.share(r"^[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d]$") > 0.7:
@@ -134,5 +136,8 @@ def _of_words(column: _Column) -> Kind:
     named = _share(given.is_in(known_given_names()).fill_null(False))
     if named > 0.35 and column.share(r"^\S+( \S+){0,3}$") > 0.85:
         return Kind.PERSON_NAME if column.share(" ") > 0.5 else Kind.GIVEN_NAME
+    is_name_shaped = column.share(r"^[a-z'.,-]+( [a-z'.-]+){1,3}$") > 0.8
+    if is_name_shaped and _share(given.is_in(given_names_of_many_lands()).fill_null(False)) > 0.6:
+        return Kind.PERSON_NAME
     is_named_so = re.search(r"\b(full|contact|person|patient) ?name\b", column.header)
     return Kind.PERSON_NAME if is_named_so else Kind.TEXT

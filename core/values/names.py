@@ -1,14 +1,28 @@
 """People's names: their parts, and which given names stand for each other."""
 
 from functools import cache
+from importlib import import_module
 
 import polars as pl
 from nicknames import NickNamer
 
-from core.values.text import words
+from core.values.text import fold, words
 
 _TITLES = r"^(?:(?:mr|mrs|ms|miss|mx|dr|prof|sir|dame|lord|lady|rev|herr|frau|mme|mlle) )+"
 _SUFFIX = r" (jr|sr|ii|iii|iv|junior|senior)$"
+_LOCALES = (
+    "de_DE",
+    "en_IN",
+    "en_US",
+    "es_ES",
+    "fr_FR",
+    "it_IT",
+    "nl_NL",
+    "pl_PL",
+    "pt_BR",
+    "sv_SE",
+    "tr_TR",
+)
 _DEGREES = r"(?: (?:md|phd|esq|dds|dvm))+$"
 
 
@@ -41,3 +55,10 @@ def nickname_pairs() -> pl.Series:
 @cache
 def known_given_names() -> frozenset[str]:
     return frozenset(pair.split()[0] for pair in nickname_pairs())
+
+
+@cache
+def given_names_of_many_lands() -> frozenset[str]:
+    lists = (import_module(f"faker.providers.person.{locale}").Provider for locale in _LOCALES)
+    names = pl.Series([name for provider in lists for name in provider.first_names])
+    return known_given_names() | frozenset(fold(names))

@@ -27,13 +27,15 @@ LEGAL_FORMS = (
     r"inc|incorporated|corp|corporation|co|company|llc|llp|ltd|limited|plc|pty|gmbh|ag|kg|sarl"
     r"|sas|srl|spa|sa|bv|nv|ab|oy"
 )
-_NATIONAL_DIGITS = 9  # what is left of most numbers without their country and trunk prefixes
+_NATIONAL_NUMBER = r"([0-9]{6,9})$"  # most numbers, without their country and trunk prefixes
+_REAL_NAMES = ["Blank", "Null", "Na", "Nan"]
 
 
 def normalise(values: pl.Series, kind: Kind) -> pl.Series:
     """Lower-case ASCII words, or null where the value says nothing."""
     seen = values.unique(maintain_order=True).to_frame("value")
-    distinct = seen.filter(~is_placeholder(pl.col("value")))["value"]
+    is_name = pl.col("value").is_in(_REAL_NAMES) & (kind in (Kind.GIVEN_NAME, Kind.FAMILY_NAME))
+    distinct = seen.filter(is_name | ~is_placeholder(pl.col("value")))["value"]
     spelt = _NORMALISERS.get(kind, _text)(distinct).replace("", None)
     return values.replace_strict(distinct, spelt, default=None, return_dtype=pl.String)
 
@@ -56,8 +58,10 @@ def _email(values: pl.Series) -> pl.Series:
 
 
 def _phone(values: pl.Series) -> pl.Series:
-    first_number = fold(values).str.replace(r"(\d\W*)(?:x|ext|[;,]|\.0$).*", "${1}")
-    return first_number.str.replace_all(r"\D", "").str.tail(_NATIONAL_DIGITS)
+    """A number that a spreadsheet has rounded to 4.47911E+11 is lost, as is a stray digit."""
+    text = fold(values).str.replace(r"^.*\de\+\d+$", "")
+    first_number = text.str.replace(r"((?:\d\W*){7,}?)(?:x|ext|or|[;,]| / |\.0$).*", "${1}")
+    return first_number.str.replace_all(r"\D", "").str.extract(_NATIONAL_NUMBER)
 
 
 def _address(values: pl.Series) -> pl.Series:

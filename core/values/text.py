@@ -26,7 +26,7 @@ def words(folded: pl.Series) -> pl.Series:
 def prose(folded: pl.Series) -> pl.Series:
     """Like `words`, but decimals, model codes and measures each stay one word."""
     text = (
-        folded.str.replace_all(r"(\d),(\d{3})\b", "${1}${2}")
+        folded.str.replace_all(r"(\d),(\d{3})(?:,(\d{3}))?(?:,(\d{3}))?\b", "${1}${2}${3}${4}")
         .str.replace_all(r"\.(\d+)\.(\d+)(?:\.(\d+))?(?:\.(\d+))?", "${1}${2}${3}${4}")
         .str.replace_all(r"(\d) ?\.(\d)|(\d),(\d)", "${1}${3}\x01${2}${4}")
         .str.replace_all(r"\x010+\b", "")

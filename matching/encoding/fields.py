@@ -49,10 +49,10 @@ def align(sources: Sequence[Source]) -> list[Field]:
         for (i, a), (j, b) in combinations(enumerate(columns), 2)
         if (likeness := _likeness(a, b)) >= _LEAST_LIKENESS
     ]
-    for likeness, i, j in sorted(likenesses, key=lambda entry: -entry[0]):
+    for _, i, j in sorted(likenesses, key=lambda entry: -entry[0]):
         first, second = sorted((group_of[i], group_of[j]))
         merged = [c for c, group in zip(columns, group_of, strict=True) if group in (first, second)]
-        if likeness == np.inf or all(_may_share(a, b) for a, b in combinations(merged, 2)):
+        if all(_may_share(a, b) for a, b in combinations(merged, 2)):
             group_of = [first if group == second else group for group in group_of]
     fields: list[Field] = []
     for number in dict.fromkeys(group_of):
@@ -83,10 +83,10 @@ def _profile(source: Source, name: str, targets: set[str]) -> _Column:
 
 
 def _likeness(a: _Column, b: _Column) -> float:
-    if a.target and a.target == b.target:
-        return np.inf
     if not _may_share(a, b):
         return 0
+    if a.target and a.target == b.target:
+        return np.inf
     header = Indel.normalized_similarity(a.header, b.header) if a.header and b.header else 0
     values = sum(a.words[word] * b.words[word] for word in sorted(a.words.keys() & b.words.keys()))
     if a.source == b.source:  # nested records often spell one key in several ways
@@ -96,9 +96,10 @@ def _likeness(a: _Column, b: _Column) -> float:
 
 
 def _may_share(a: _Column, b: _Column) -> bool:
-    if a.target and b.target:
-        return a.target == b.target
-    return a.source != b.source or not (a.filled & b.filled).any()
+    side_by_side = a.source == b.source and (a.filled & b.filled).any()
+    if a.target and b.target:  # but two phone numbers are never parts of one
+        return a.target == b.target and not (side_by_side and a.kind in (Kind.PHONE, Kind.EMAIL))
+    return not side_by_side
 
 
 def _field(members: list[_Column], taken: set[str]) -> Field:

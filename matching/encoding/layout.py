@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from dataclasses import field as default
 
 import polars as pl
 
@@ -11,6 +12,8 @@ from core.values.names import generation, without_generation
 from matching.encoding.fields import Field
 
 _LONGEST_TEXT = 1200  # characters; what tells records apart comes early
+_IDENTIFIERS = r"\b(ean|gtin|upc|isbn|barcode|sku|mpn|model|ssn|vat|tax|passport|doi|vin)\b"
+_INTERCHANGEABLE = (Kind.PHONE, Kind.EMAIL)
 _RECENT_YEARS = "2008"
 _APT_AS_NAME = {Kind.TEXT: 1, Kind.COMPANY: 1, Kind.PERSON_NAME: 1, Kind.ADDRESS: 0.4}
 _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
@@ -26,6 +29,7 @@ class Comparison:
     kind: Kind
     label: str  # the field's name, for reasons
     is_main: bool = False
+    spares: list[str] = default(default_factory=list)  # further columns; the best agreement counts
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,7 @@ def plan(fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, withi
         Comparison(column, kinds[column], field.name, column in named)
         for column, field in by_column.items()
         if (within or len(field.columns) > 1)
-        and kinds[column] not in (*_NAME_PARTS, *_GEOGRAPHIC)
+        and kinds[column] not in (*_NAME_PARTS, *_GEOGRAPHIC, *_INTERCHANGEABLE)
         and values[column].count() > 1
     ]
     worded = [column for column, kind in kinds.items() if kind not in _WORDLESS]
@@ -109,6 +113,9 @@ def _derived_comparisons(fields: dict[str, Field], named: set[str]) -> Iterator[
             yield Comparison(column, kind, origins[0].name, is_main=True)
     if origins := [field for field in fields.values() if field.kind in _GEOGRAPHIC]:
         yield Comparison("position", Kind.POSITION, origins[0].name)
+    for kind in _INTERCHANGEABLE:  # one table's mobile is often the other's phone
+        if columns := [column for column, field in fields.items() if field.kind is kind][:4]:
+            yield Comparison(columns[0], kind, fields[columns[0]].name, spares=columns[1:])
 
 
 def _is_birth(header: str, dates: pl.Series) -> bool:
@@ -123,6 +130,8 @@ def _is_row_number(field: Field, values: pl.Series, source: pl.Series) -> bool:
     """Codes that never repeat, or that count the rows, say nothing unless the data shows it."""
     filled = values.drop_nulls()
     if field.kind not in (Kind.CODE, Kind.QUANTITY) or len(filled) < 0.99 * len(values):
+        return False
+    if re.search(_IDENTIFIERS, header_words(field.name)):
         return False
     if field.kind is Kind.CODE and filled.is_unique().all():
         return True

@@ -133,7 +133,7 @@ def _normalise(
 
 
 def _tokenise(ids: pl.DataFrame, values: pl.DataFrame, layout: Layout, buckets: int) -> Records:
-    compared = [comparison.column for comparison in layout.comparisons]
+    compared = [column for c in layout.comparisons for column in (c.column, *c.spares)]
     worded = [c.column for c in layout.comparisons if c.kind in COMPARED_AS_TEXT]
     text, main = ragged.as_bytes(values["text"]), ragged.as_bytes(values["main"])
     makers: dict[str, Callable[[], Ragged]] = {

@@ -18,11 +18,6 @@ TRIGRAMS = 37**3
 
 
 @compiled
-def is_digit(byte: int) -> bool:
-    return 48 <= byte <= 57
-
-
-@compiled
 def hash_bytes(text: np.ndarray, start: int, end: int) -> np.uint64:
     state = np.uint64(0xCBF29CE484222325)  # FNV-1a, then folded so that the low bits mix too
     for at in range(start, end):

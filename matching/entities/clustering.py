@@ -24,6 +24,7 @@ _DECIDED, _PROVEN, _PROPOSED = range(3)
 class Rules(NamedTuple):
     threshold: float
     source: np.ndarray  # per record
+    findable: np.ndarray  # per record: false for surplus copies, which are nobody's candidates
     single: np.ndarray  # per source: an entity holds at most one of its records
     within: bool
     neighbours: int  # how many candidates a record can have
@@ -90,8 +91,10 @@ def _agglomerate(
     label, size = np.arange(records), np.ones(records, np.int64)
     following = np.arange(records)  # each cluster is a ring of its members
     per_source = np.zeros((records, len(rules.single)), np.int64)
+    findable = np.zeros_like(per_source)
     for record in range(records):
         per_source[record, rules.source[record]] = 1
+        findable[record, rules.source[record]] = rules.findable[record]
     refused = np.full(records, -1)  # the last cluster, with the sizes, that each failed to join
     mean, stake, merged = np.zeros(len(left)), np.zeros(len(left)), np.zeros(len(left), np.bool_)
     for step in range(len(left)):
@@ -112,12 +115,14 @@ def _agglomerate(
         refused[small] = attempt
         if forbidden:
             continue
-        possible, crowded = size[small] * size[large], False
-        for source, is_single in enumerate(rules.single):
-            same_source = per_source[small, source] * per_source[large, source]
-            possible -= 0 if rules.within else same_source
-            crowded |= is_single and same_source > 0
-        unseen = max(0, min(possible, size[small] * rules.neighbours // 2) - seen)
+        possible, expected, crowded = 0, 0, False
+        for one, is_single in enumerate(rules.single):
+            crowded |= is_single and per_source[small, one] * per_source[large, one] > 0
+            for other in range(len(rules.single)):
+                if rules.within or one != other:
+                    possible += per_source[small, one] * per_source[large, other]
+                    expected += per_source[small, one] * findable[large, other]
+        unseen = max(0, min(expected, size[small] * rules.neighbours // 2) - seen)
         mean[step], stake[step] = total / max(1, seen + _UNSEEN_WEIGHT * unseen), max(1, possible)
         convincing = standing[step] == _PROVEN or mean[step] >= rules.threshold
         merged[step] = standing[step] == _DECIDED or (convincing and not crowded)
@@ -127,4 +132,5 @@ def _agglomerate(
             following[small], following[large] = following[large], following[small]
             size[large] += size[small]
             per_source[large] += per_source[small]
+            findable[large] += findable[small]
     return label, mean, stake, merged

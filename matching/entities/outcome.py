@@ -10,6 +10,7 @@ from matching.entities.links import AUTO, LINKS, link_name, single_sources
 from matching.entities.questions import choose_questions, doubts, open_merges
 from matching.features import ends
 from matching.index import Index
+from matching.search.candidates import is_findable
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,10 @@ def resolve(
         if within
         else single_sources(settings.link, weighed, source, sources)
     )
-    rules = Rules(float(settings.threshold), source, single, within, index.finder.effort.neighbours)
+    findable = ids.select(is_findable()).to_series().to_numpy(writable=True)
+    rules = Rules(
+        float(settings.threshold), source, findable, single, within, index.finder.effort.neighbours
+    )
     clustering = cluster(weighed, decisions, rules)
     labels, merges = clustering.labels, open_merges(clustering, decisions)
 

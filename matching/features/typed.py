@@ -1,6 +1,7 @@
 """Field by field: how far two records agree, and how rare what they agree on is."""
 
 from functools import reduce
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -33,23 +34,30 @@ def field_features(encoder: Encoder, records: Records, pairs: pl.DataFrame) -> F
     """agree_N and sharers_N for the Nth comparison. These differ from table to table."""
     left, right = ends(pairs)
     a, b = records.values[left], records.values[right]
-    agreements = {}
+    agreements, sharers = {}, {}
     for comparison in encoder.layout.comparisons:
         column = comparison.column
-        if comparison.kind in COMPARED_AS_TEXT:
-            text = cosine_or_containment(records.pieces[column], encoder.trigram_rarity, pairs)
-            equal = (a[column] == b[column]).fill_null(False).to_numpy()
-            agreements[column] = np.where(equal, 1, np.minimum(text, NEARLY))
-        else:
-            agreements[column] = agreement(a[column], b[column], comparison.kind)
+        agreements[column] = np.full(len(left), np.nan, np.float32)
+        sharers[column] = np.zeros(len(left))
+        for one, other in product([column, *comparison.spares], repeat=2):
+            if comparison.kind in COMPARED_AS_TEXT:
+                text = cosine_or_containment(records.pieces[column], encoder.trigram_rarity, pairs)
+                scores = np.where((a[one] == b[other]).fill_null(False), 1, text.clip(max=NEARLY))
+            else:
+                scores = agreement(a[one], b[other], comparison.kind)
+            better = np.isnan(agreements[column]) | (scores > agreements[column])
+            counts = np.maximum(
+                records.counts[one].to_numpy()[left], records.counts[other].to_numpy()[right]
+            )
+            agreements[column][better], sharers[column][better] = scores[better], counts[better]
     if "given" in agreements and "family" in agreements:
         _allow_swapped_names(a, b, agreements["given"], agreements["family"])
     features = {"same_generation": (a["generation"] == b["generation"]).cast(pl.Float32).to_numpy()}
     for number, (column, scores) in enumerate(agreements.items()):
-        counts = records.counts[column].to_numpy()
         features[f"agree_{number}"] = scores
-        sharers = np.maximum(counts[left], counts[right]).clip(2)
-        features[f"sharers_{number}"] = np.where(scores >= CLOSE, np.log(sharers), np.nan)
+        features[f"sharers_{number}"] = np.where(
+            scores >= CLOSE, np.log(sharers[column].clip(2)), np.nan
+        )
     return features | {"same_house": _same_house(encoder.layout.comparisons, a, b)}
 
 

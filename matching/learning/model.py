@@ -63,6 +63,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """A model is of use only with its run, whose format is checked."""
         if not (arrays := load_file(path)):
             return cls()
         return cls(Basis(*(arrays[field.name] for field in fields(Basis))), arrays["weights"])

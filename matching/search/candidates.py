@@ -53,7 +53,7 @@ class Finder:
             float(1 - np.log(_COMMON_FROM) / np.log(len(records) + 21)),
             [],
         )
-        indexed = records.ids.with_row_index("row").filter(copy_number() < _INDEXED_COPIES)
+        indexed = records.ids.with_row_index("row").filter(is_findable())
         for source in range(len(encoder.source_names)):
             rows = indexed.filter(source=source)["row"].to_numpy().astype(np.int64)
             finder.by_source.append(postings.build(finder._keyed(encoder, records), rows))
@@ -107,8 +107,8 @@ class Finder:
         return Keyed(words, trigrams, encoder.word_rarity, self.common, self.effort.is_thorough)
 
 
-def copy_number() -> pl.Expr:
-    return pl.int_range(pl.len()).over("source", "twin")
+def is_findable() -> pl.Expr:
+    return pl.int_range(pl.len()).over("source", "twin") < _INDEXED_COPIES
 
 
 def ordered() -> pl.Expr:

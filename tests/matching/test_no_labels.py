@@ -60,9 +60,28 @@ def test_a_value_that_everyone_shares_makes_few_candidates_and_no_matches():
     assert pairwise_f1(result.entities["entity_id"], sample.entity) > 0.93
 
 
-def test_many_copies_of_a_record_are_one_entity():
-    rows = [HOUSEHOLD["father"]] * 300 + [FATHER_AGAIN] * 40
-    assert entities(with_rows(people(500, 906).frame, rows))[:340].n_unique() == 1
+@pytest.mark.parametrize(("copies", "variants"), [(14, 0), (300, 0), (300, 40)])
+def test_many_copies_of_a_record_are_one_entity(copies, variants):
+    rows = [HOUSEHOLD["father"]] * copies + [FATHER_AGAIN] * variants
+    assert entities(with_rows(people(500, 906).frame, rows))[: len(rows)].n_unique() == 1
+
+
+def test_half_a_name_is_not_enough():
+    rows = [HOUSEHOLD["mother"], ("Helen", *[""] * 7), ("", "Vance", "", "", "", "", "", "")]
+    assert entities(with_rows(people(200, 911).frame, rows))[:3].n_unique() == 3
+
+
+def test_any_phone_column_can_agree_with_any_other():
+    frame = pl.DataFrame(
+        {
+            "name": ["Ann Lee", "A Lee"],
+            "phone": ["612-555-0141", "612-555-0987"],
+            "mobile": ["612-555-0987", ""],
+        }
+    )
+    run = Run.build([source(frame)])
+    reasons = run.explain(pl.DataFrame({"left": [0], "right": [1]}))[0]
+    assert ("phone", "the same") in [(reason.field, reason.text) for reason in reasons]
 
 
 def test_row_numbers_and_times_of_entry_do_not_part_duplicates():

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from core.errors import InputError
-from core.synthetic import Mess, people
+from core.synthetic import Mess, people, products
 from matching import Index, Model, Run, Source, building
 from tests.matching.helpers import decided, pairwise_f1, source, truthful
 
@@ -83,3 +83,17 @@ def test_reasons_name_the_fields_and_hold_no_values():
     }
     assert all(reason.weight > 0 for reason in reasons)
     assert unknown == []
+
+
+def test_copies_stay_together_when_their_first_rows_are_removed():
+    frame = pl.concat([SAMPLE.frame[[0] * 5], SAMPLE.frame[1:200]])
+    run = Run.build([source(frame)]).update([source(frame[3:], start=3)])
+    assert run.resolve(run.score()).clusters["cluster"][:2].n_unique() == 1
+
+
+def test_a_lookup_by_barcode_alone():
+    frame = products(50, 931).frame.with_columns(
+        EAN=(4006381333931 + 977 * pl.int_range(50)).cast(pl.String)
+    )
+    found = Run.build([source(frame, "shop")]).lookup({"EAN": frame["EAN"][3]}, "shop", Model())
+    assert found["key"][0] == 3

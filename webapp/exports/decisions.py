@@ -4,6 +4,7 @@ import polars as pl
 
 from core.errors import InputError
 from core.tables import find_column, unguarded
+from matching.labels import APART, MATCH, UNSURE
 from webapp.exports.ids import record_ids
 from webapp.projects.models import Project
 from webapp.review.models import Verdict
@@ -12,11 +13,7 @@ MOST_IMPORTED = 200_000
 SIDES = ("left", "right")
 
 # Where a file contradicts itself the earliest of these holds, as it does between stewards.
-_SPELLINGS = {
-    Verdict.APART: ["0", "0.0", "false", "no", "n", "not-match", "not a match", "non-match"],
-    Verdict.MATCH: ["1", "1.0", "true", "yes", "y", "match"],
-    Verdict.UNSURE: ["unsure"],
-}
+_SPELLINGS = {Verdict.APART: APART, Verdict.MATCH: MATCH, Verdict.UNSURE: UNSURE}
 
 
 def standing(project: Project) -> pl.DataFrame:

@@ -33,6 +33,9 @@ def test_values_alone_show_the_kind(values, kind):
     [
         ("Nachname", ["Weber", "Koch"], Kind.FAMILY_NAME),
         ("billingZip", ["60614", "02134"], Kind.POSTCODE),
+        ("Postal address", ["1 High Street", "20 Mill Road"], Kind.ADDRESS),
+        ("Registered number", ["01007919", "01015838"], Kind.CODE),
+        ("Name", ["Jürgen Müller", "Uwe Schmidt", "Agnieszka Nowak"], Kind.PERSON_NAME),
         ("DOB", ["30768", "27001"], Kind.DATE),
         ("created_at", ["2024-01-05", "2024-02-11"], Kind.BOOKKEEPING),
         ("Company", companies(200, 1).frame["company_name"], Kind.COMPANY),
