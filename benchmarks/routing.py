@@ -58,7 +58,7 @@ def main() -> None:
         every_pair = sum(request.usual_tokens for request in comparisons)
         every_pair *= real_per_estimated(comparisons, args.sample)
         for threshold in args.threshold:
-            routed = doubtful_records(scored, threshold)
+            routed = doubtful_records(scored, threshold, len(cascade.records))
             requests = policy.requests(fetch, routed, scored)
             answered = list(set(keys_of(cascade.answers)) - set(routed))
             scale = real_per_estimated(requests, args.sample) / every_pair

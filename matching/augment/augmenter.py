@@ -43,7 +43,7 @@ class Augmenter:
         return cls(server, FileLedger(replies, int(setting("LLM_BUDGET", DEFAULT_BUDGET))), policy)
 
     def estimate(self, records: Records, answers: pl.DataFrame, scored: pl.DataFrame) -> str:
-        forecast = self.policy.forecast(records.fetch, answers, scored)
+        forecast = self.policy.forecast(records.fetch, answers, scored, len(records))
         if not forecast.requests:
             return "Nothing is sent to the LLM. Name columns in MATCHDESK_LLM_COLUMNS to send them."
         columns = sorted({name for names in self.policy.columns.values() for name in names})

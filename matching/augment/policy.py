@@ -57,9 +57,12 @@ class Policy:
             planned.append(describe(key, sendable[key], wanted[:MOST_ATTRIBUTES]))
         return planned
 
-    def forecast(self, fetch: Fetch, answers: pl.DataFrame, scored: pl.DataFrame) -> Forecast:
+    def forecast(
+        self, fetch: Fetch, answers: pl.DataFrame, scored: pl.DataFrame, records: int
+    ) -> Forecast:
         """For a whole run with nothing cached: the answered records, and the doubtful ones."""
-        unique = list(dict.fromkeys(keys_of(answers) + doubtful_records(scored, self.threshold)))
+        doubtful = doubtful_records(scored, self.threshold, records)
+        unique = list(dict.fromkeys(keys_of(answers) + doubtful))
         sample = unique[:: len(unique) // PRICED + 1]
         factor = len(unique) / max(len(sample), 1)
         return Forecast.scaled(self.requests(fetch, sample, scored), factor)

@@ -1,8 +1,11 @@
 """Which records are worth asking about (section 4.3)."""
 
+import math
+
 import polars as pl
 
 CONFIDENCE_THRESHOLD = 0.8
+MOST_ROUTED = 0.2  # of the records: a model that doubts most of them needs answers, not an LLM
 
 
 def keys_of(pairs: pl.DataFrame) -> list[int]:
@@ -17,7 +20,7 @@ def both_ways(scored: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def doubtful_records(scored: pl.DataFrame, threshold: float = CONFIDENCE_THRESHOLD) -> list[int]:
+def doubtful_records(scored: pl.DataFrame, threshold: float, records: int) -> list[int]:
     """Keys of the records under the threshold, least certain first.
 
     A record is as certain as its least certain pair. Equation 6 takes the most certain one,
@@ -26,4 +29,6 @@ def doubtful_records(scored: pl.DataFrame, threshold: float = CONFIDENCE_THRESHO
     confidence = 0.5 + (pl.col("probability") - 0.5).abs()
     doubtful = both_ways(scored.filter(confidence < threshold))
     by_record = doubtful.group_by("key").agg(confidence=confidence.min())
-    return by_record.sort("confidence", "key")["key"].to_list()
+    return (
+        by_record.sort("confidence", "key")["key"].head(math.ceil(MOST_ROUTED * records)).to_list()
+    )

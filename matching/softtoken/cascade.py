@@ -78,7 +78,7 @@ class Cascade:
         if not (self.augmenter and say.weight):
             return opinions
         blended = say.revise(opinions.select(*PAIR, "probability"), opinions)
-        doubtful = doubtful_records(blended, self.augmenter.policy.threshold)
+        doubtful = doubtful_records(blended, self.augmenter.policy.threshold, len(self.records))
         self._augment(doubtful, portion(progress, 0, 0.8))
         added = [key for key in doubtful if key in self.records.additions]
         touched = opinions.filter(pl.col("left").is_in(added) | pl.col("right").is_in(added))

@@ -21,6 +21,9 @@ class Records:
         self.sources = sources
         self.additions: dict[int, Additions] = {}
 
+    def __len__(self) -> int:
+        return sum(source.frame.height for source in self.sources)
+
     def added(self, key: int) -> Additions:
         """A record's additions, under names that leave its own columns alone."""
         return {f"likely {name}": value for name, value in self.additions.get(key, {}).items()}

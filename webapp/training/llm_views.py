@@ -79,7 +79,8 @@ def _what_is_sent(project: Project, server: Server, policy: Policy) -> dict[str,
     scored = results.likely_pairs(fit).collect() if fit else NO_PAIRS
     first = [source.records.current().order_by("pk")[0].pk for source in tables(project)]
     examples = policy.requests(consent.fetch_records, first, scored)
-    forecast = policy.forecast(consent.fetch_records, labels(project), scored)
+    records = fit.run.records if fit else 0
+    forecast = policy.forecast(consent.fetch_records, labels(project), scored, records)
     return {
         "host": server.host,
         "model": server.model,

@@ -23,7 +23,11 @@ def fetch(keys):
 
 
 def test_an_easy_non_match_does_not_hide_a_doubtful_pair():
-    assert doubtful_records(SCORED, 0.8) == [2, 3, 1]
+    assert doubtful_records(SCORED, 0.8, records=100) == [2, 3, 1]
+
+
+def test_at_most_a_fifth_of_the_records_are_routed():
+    assert doubtful_records(SCORED, 0.8, records=10) == [2, 3]
 
 
 def test_a_record_is_asked_for_what_its_candidates_have_and_withheld_columns_stay_home():
@@ -38,7 +42,7 @@ def test_a_source_can_have_its_own_attributes():
 
 def test_the_forecast_counts_answered_and_doubtful_records_that_have_something_to_send():
     answers = pl.DataFrame({"left": [1], "right": [4]})
-    assert Policy(COLUMNS).forecast(fetch, answers, SCORED).requests == 3
+    assert Policy(COLUMNS).forecast(fetch, answers, SCORED, 100).requests == 3
 
 
 def test_nothing_about_people_is_sent_by_default_whatever_the_headers():
