@@ -1,5 +1,7 @@
 """A table's whole way through the web app: upload, import, mapping, matching, first question.
 
+Then the installation is backed up, and restored into a new data folder.
+
 python -m benchmarks.live.upload_to_question records.csv
 """
 
@@ -13,6 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 
 from benchmarks.live.installation import installation
+from tests.live.stack import Stack
 from webapp.apikeys.services import create_key
 
 
@@ -50,6 +53,13 @@ def main(table: Path) -> None:
         print(f"{'Longest with no visible progress':32}{stall[0]:7.1f} s  {stall[1]}")
         print(f"{'Web process, at most':32}{web:7,} MB")
         print(f"{'All processes, at most':32}{whole:7,} MB")
+
+        backup = stack.folder.with_name("backup.zip")
+        elsewhere = Stack(stack.folder.with_name("restored"))
+        for command, where in (("backup", stack), ("restore", elsewhere)):
+            started = time.monotonic()
+            where.command(command, backup).check_returncode()
+            print(f"{command.capitalize():32}{time.monotonic() - started:7.1f} s")
 
 
 def _memory(processes: list[psutil.Process]) -> int:

@@ -1,6 +1,7 @@
 import json
 import logging
 
+from django.db import OperationalError, connection
 from django.urls import reverse
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -63,3 +64,16 @@ def test_logs_hold_neither_searches_nor_the_text_of_exceptions(sign_in, admin, c
     request, failure = map(json.loads, caplog.text.splitlines())
     assert (request["view"], failure["error"]) == ("projects:list", "ValueError")
     assert "Lovelace" not in caplog.text
+
+
+def test_a_write_to_a_full_disk_is_refused_with_that_reason(sign_in, admin):
+    def refuse_inserts(execute, sql, *rest):
+        if sql.startswith("INSERT"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    client = sign_in(admin)
+    with connection.execute_wrapper(refuse_inserts):
+        response = client.post(reverse("projects:list"), {"name": "Leads"})
+
+    assert (response.status_code, "disk is full" in response.text) == (507, True)
