@@ -35,6 +35,7 @@ _PHRASES = {
 }
 _TEXT_PHRASES = [(0.8, "nearly the same"), (0.4, "partly the same")]
 _WHOLE_RECORD = "Whole record"
+_CONVINCING = 1.5  # a logit
 _COMMON_FROM = 25  # records that share a value
 
 
@@ -58,6 +59,8 @@ def explain(
             if comparison.kind is not Kind.BOOKKEEPING and not isnan(score := pair[f"agree_{n}"])
         ]
         reasons += _of_whole_record(pair, alone=not reasons)
+        if pair["logit"] < _CONVINCING and all(reason.weight > 0 for reason in reasons):
+            reasons.append(Reason(_WHOLE_RECORD, "too little agrees to rule out a lookalike", -1.0))
         explained.append(sorted(reasons, key=lambda reason: -abs(reason.weight)))
     return explained
 
@@ -81,12 +84,13 @@ def _phrase(kind: Kind, score: float, log_sharers: float) -> str:
 def _of_whole_record(pair: dict[str, float], alone: bool) -> list[Reason]:
     """These weights only rank the reasons; the fields' weights are measured log odds."""
     shared = pair["record_words_contained"]
+    doubtful = pair["logit"] < _CONVINCING
     findings = [
         (pair["longest_found_code"] > 0, "a code or number of one occurs in the other", 3.0),
         (pair["best_code_max"] < 0.9 and pair["sides_with_codes"] == 2, "their codes differ", -2.0),
         (pair["same_generation"] == 0, "the names say that they are different generations", -4.0),
-        (pair["rival_logit_max"] > max(0, pair["earlier_logit"] + 2) and not pair["same_source"],
-         "one of them fits another record better", -2.0),
+        (doubtful and not pair["same_source"] and pair["logit_lead_min"] < 1,
+         "one of them fits another record as well or better", -2.0),
         (alone and shared >= 0.3, "they share many uncommon words", 2.0),
         (alone and not shared >= 0.3, "they share few uncommon words", -2.0),
     ]  # fmt: skip
