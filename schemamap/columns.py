@@ -1,12 +1,9 @@
 """What the mapper sees of a table: headers, and at most six values a column."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
-
-from core.errors import InputError
 
 SAMPLE_VALUES = 6
 SAMPLE_ROWS = 2000
@@ -19,23 +16,6 @@ class Column:
     name: str
     values: tuple[str, ...] = ()
     description: str = ""
-
-
-def as_text(table: Any) -> pl.DataFrame:
-    """A polars or pandas dataframe, or a dict of lists, with text in every cell."""
-    if not isinstance(table, pl.DataFrame):
-        table = pl.DataFrame({str(name): _text(cells) for name, cells in table.items()})
-    if not table.width:
-        raise InputError("The table has no columns.")
-    texts = [
-        _text(cells).alias(cells.name) if cells.dtype.is_nested() else cells.cast(pl.String)
-        for cells in table
-    ]
-    return pl.DataFrame(texts).fill_null("")
-
-
-def _text(cells: Iterable[object]) -> pl.Series:
-    return pl.Series(["" if cell is None else str(cell) for cell in cells], dtype=pl.String)
 
 
 def filled(cells: pl.Series) -> pl.Series:

@@ -6,9 +6,10 @@ from typing import Any
 from core.errors import InputError
 from core.pretrained import fetch
 from core.progress import Progress, portion, silent
+from core.tables.dataframes import as_text
 from schemamap.attributes import AttributeMapper
 from schemamap.builtin import builtin_schema
-from schemamap.columns import as_text, sample_columns
+from schemamap.columns import sample_columns
 from schemamap.decision import TableMapping
 from schemamap.examples import Example
 from schemamap.keys import detect_key, own_id

@@ -3,10 +3,9 @@ from typing import TYPE_CHECKING
 import schemamap
 from core.errors import InputError
 from core.progress import portion
-from webapp.audit import log as audit
 from webapp.jobs.registry import handler
 from webapp.jobs.task import Task
-from webapp.mappings import selectors, services, store
+from webapp.mappings import auditing, selectors, services, store
 from webapp.mappings.models import Mapping, Preferences, open_choice
 from webapp.tables import records
 from webapp.tables.models import Source
@@ -49,13 +48,8 @@ def predict(task: Task, source_id: int, choose_basis: bool = False, confirm: boo
             for column in predicted.columns
         ]
         mapping.save()
-        audit.record(
-            task.actor,
-            "mapping.predicted",
-            project=task.project,
-            subject=mapping.source,
-            after={"targets": mapping.targets, "key": mapping.key},
-        )
+        after = {"targets": mapping.targets, "key": mapping.key}
+        auditing.record(task.actor, "mapping.predicted", mapping, after=after)
         if confirm:  # nobody has looked at it, so nothing is learned from it
             services.adopt(task.actor, mapping)
 

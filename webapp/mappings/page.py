@@ -1,6 +1,7 @@
 """What the mapping page shows."""
 
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from schemamap.applying import COMBINE_RULES, DEFAULT_RULE, by_target
@@ -32,13 +33,14 @@ def editor_context(mapping: Mapping) -> dict[str, Any]:
                 "label": label(choice["target"]),
                 "sample": values.get(choice["name"], ()),
                 "alternatives": [(target or "", label(target)) for target in offered],
+                "minor": len(values.get(choice["name"], ())) < 2 and not choice["predicted"],
                 "changed": choice["target"] != choice["predicted"],
                 "shared": len(sharers.get(choice["target"], ())) > 1,
             }
         )
     # Rows keep their places while the steward works: the order is that of the prediction.
     doubtful = sorted(
-        (r for r in rows if r["confidence"] < CONFIDENT), key=lambda r: r["confidence"]
+        (r for r in rows if r["confidence"] < CONFIDENT), key=itemgetter("minor", "confidence")
     )
     confident = [row for row in rows if row["confidence"] >= CONFIDENT]
     return {
@@ -47,7 +49,7 @@ def editor_context(mapping: Mapping) -> dict[str, Any]:
         "doubtful": doubtful,
         "confident": confident,
         "open_confident": sum(not row["accepted"] for row in confident),
-        "open_doubtful": sum(not row["accepted"] for row in doubtful),
+        "open_doubtful": sum(not (row["accepted"] or row["minor"]) for row in doubtful),
         "shared_targets": [
             (target, label(target), columns, mapping.combine.get(target, DEFAULT_RULE))
             for target, columns in sharers.items()

@@ -12,7 +12,7 @@ from webapp.accounts.actor import Actor
 from webapp.audit import log as audit
 from webapp.jobs.models import Job
 from webapp.jobs.services import cancel, enqueue
-from webapp.mappings import hooks, selectors
+from webapp.mappings import auditing, hooks, selectors
 from webapp.mappings.models import CONFIDENT, Mapping, Preferences, open_choice
 from webapp.mappings.reuse import reuse_layout
 from webapp.projects.models import Project
@@ -31,7 +31,7 @@ def follow_import(actor: Actor, source: Source, upload: Upload) -> None:
         _announce_if_ready(actor, source.project)
     elif first and not upload.match_at_once and reuse_layout(mapping):
         mapping.save()
-        _audit(actor, "mapping.predicted", mapping, after={"targets": mapping.targets})
+        auditing.record(actor, "mapping.predicted", mapping, after={"targets": mapping.targets})
     else:
         _predict(actor, mapping, choose_basis=first, confirm=upload.match_at_once)
 
@@ -52,7 +52,7 @@ def predict(
         mapping.onto, mapping.only_type = onto, "" if onto else only_type
         mapping.columns = [open_choice(name) for name in source.columns]
         mapping.confirmed_targets, mapping.combine, mapping.object_type = {}, {}, mapping.only_type
-    _audit(actor, "mapping.requested", mapping, before=before, after=after)
+    auditing.record(actor, "mapping.requested", mapping, before=before, after=after)
     return _predict(actor, mapping)
 
 
@@ -72,7 +72,7 @@ def choose(actor: Actor, source: Source, targets: dict[str, str | None]) -> None
         before = {column: before[column] for column in targets}
         if before != targets:
             mapping.confirmed_at = None
-        _audit(actor, "mapping.chosen", mapping, before=before, after=targets)
+        auditing.record(actor, "mapping.chosen", mapping, before=before, after=targets)
 
 
 def accept_confident(actor: Actor, source: Source) -> None:
@@ -80,7 +80,9 @@ def accept_confident(actor: Actor, source: Source) -> None:
         sure = [c for c in mapping.columns if c["confidence"] >= CONFIDENT and not c["accepted"]]
         for choice in sure:
             choice["accepted"] = True
-        _audit(actor, "mapping.chosen", mapping, after={c["name"]: c["target"] for c in sure})
+        auditing.record(
+            actor, "mapping.chosen", mapping, after={c["name"]: c["target"] for c in sure}
+        )
 
 
 def set_combine_rule(actor: Actor, source: Source, target: str, rule: str) -> None:
@@ -90,7 +92,7 @@ def set_combine_rule(actor: Actor, source: Source, target: str, rule: str) -> No
         if target not in mapping.targets.values():
             raise InputError(f"No column is mapped to “{target}”.")
         before, mapping.combine[target] = {target: mapping.combine.get(target)}, rule
-        _audit(actor, "mapping.rule_set", mapping, before=before, after={target: rule})
+        auditing.record(actor, "mapping.rule_set", mapping, before=before, after={target: rule})
 
 
 def choose_key(actor: Actor, source: Source, columns: Sequence[str]) -> None:
@@ -100,7 +102,9 @@ def choose_key(actor: Actor, source: Source, columns: Sequence[str]) -> None:
         before, key = mapping.key, list(dict.fromkeys(columns))
         if key != before:
             mapping.key, mapping.confirmed_at = key, None
-            _audit(actor, "mapping.key_chosen", mapping, before={"key": before}, after={"key": key})
+            auditing.record(
+                actor, "mapping.key_chosen", mapping, before={"key": before}, after={"key": key}
+            )
 
 
 def confirm(actor: Actor, source: Source) -> None:
@@ -120,7 +124,9 @@ def adopt(actor: Actor, mapping: Mapping) -> None:
     mapping.confirmed_targets = {name: to for name, to in mapping.targets.items() if to}
     mapping.confirmed_at = timezone.now()
     mapping.save()
-    _audit(actor, "mapping.confirmed", mapping, before=before, after=mapping.confirmed_targets)
+    auditing.record(
+        actor, "mapping.confirmed", mapping, before=before, after=mapping.confirmed_targets
+    )
     _announce_if_ready(actor, mapping.source.project)
 
 
@@ -166,7 +172,3 @@ def _draft(source: Source) -> Iterator[Mapping]:
         mapping = _editable(Mapping.objects.select_for_update().filter(source=source).first())
         yield mapping
         mapping.save()
-
-
-def _audit(actor: Actor, action: str, mapping: Mapping, **details: dict) -> None:
-    audit.record(actor, action, project=mapping.source.project, subject=mapping.source, **details)

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from django.db import transaction
 from django.utils import timezone
 
+from core.tables.headers import looks_like_names
 from schemamap.examples import Example
 from schemamap.validators import shape_of
 from schemamap.words import header_key
@@ -19,9 +20,13 @@ from webapp.projects.models import Project
 
 Decided = tuple[Example, str]  # with its Origin
 
+_BLANK_HEADER = re.compile(r"column \d+")  # as the reader names it
+
 
 def examples_in(mapping: Mapping) -> list[Decided]:
     source, targets = mapping.source, mapping.confirmed_targets
+    if not looks_like_names(source.columns):  # a record was taken for the header
+        return []
     if not mapping.onto and not mapping.object_type and targets:  # mapped with no prediction
         types = Counter(target.partition(".")[0] for target in targets.values())
         mapping.object_type = types.most_common(1)[0][0]
@@ -32,13 +37,8 @@ def examples_in(mapping: Mapping) -> list[Decided]:
             Origin.CONFIRMED if choice["predicted"] == targets.get(name) else Origin.CORRECTED,
         )
         for choice in mapping.columns
-        if choice["accepted"] and _is_a_name(name := choice["name"])
+        if choice["accepted"] and not _BLANK_HEADER.fullmatch(name := choice["name"])
     ]
-
-
-def _is_a_name(header: str) -> bool:
-    """Not the reader's name for a blank header, nor a value that was taken for a header."""
-    return shape_of([header]) in ("text", "mixed") and not re.fullmatch(r"column \d+", header)
 
 
 @transaction.atomic

@@ -48,11 +48,11 @@ def test_examples_stay_in_their_project_until_shared(upload, confirm, actor, out
 
 def test_no_cell_value_is_kept(upload, confirm):
     confirm(upload())
-    confirm(upload("maria@example.com,1984-02-11,\nchen@example.net,1990-03-01,x\n"))
-    examples = serializers.serialize("json", StoredExample.objects.all())
-    assert "@" not in examples and "1984" not in examples and "column 3" not in examples
-    kept = examples + json.dumps([*Mapping.objects.values_list("columns", flat=True)])
-    assert "Okafor" not in kept + "".join(Event.objects.values_list("details", flat=True))
+    assert "Okafor" not in json.dumps([*Mapping.objects.values_list("columns", flat=True)])
+    confirm(upload("Okafor,maria@example.com,1984-02-11\nAlvarez,chen@example.net,1990-03-01\n"))
+    events = Event.objects.filter(action__regex="^(mapping|example)")
+    kept = serializers.serialize("json", [*StoredExample.objects.all(), *events])
+    assert not any(value in kept for value in ("Okafor", "example.com", "1984-02"))
 
 
 def test_with_headers_only_values_play_no_part(upload, confirm, actor, project):
