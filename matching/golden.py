@@ -11,10 +11,12 @@ from types import MappingProxyType
 
 import polars as pl
 
-from core.values import is_placeholder
+from core.values import Kind, is_placeholder, normalise
 
 LABELS = ("entity_id", "source")
 _CELLS_A_QUERY = 100_000
+# Not dates: how one is read depends on the others, and a page must agree with an export.
+_RESPELT = (Kind.PHONE, Kind.ADDRESS)
 
 
 class Strategy(StrEnum):
@@ -30,33 +32,70 @@ class Rule:
     source: str = ""  # the preferred one; where it has no value, the most frequent stands in
 
 
+@dataclass(frozen=True)
+class Traits:
+    """What is known of a field, whatever its rule."""
+
+    kind: str = Kind.TEXT  # spellings of one phone number or street count as one value
+    lead: str = ""  # a town comes from the records that have the winning street
+
+
 DEFAULT_RULES: Mapping[str, Rule] = MappingProxyType({})
+NO_TRAITS: Mapping[str, Traits] = MappingProxyType({})
 
 
-def golden_records(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
+def golden_records(
+    values: pl.DataFrame,
+    rules: Mapping[str, Rule] = DEFAULT_RULES,
+    traits: Mapping[str, Traits] = NO_TRAITS,
+) -> pl.DataFrame:
     """One row for each entity, in order of first appearance: `entity_id` and every field."""
-    rows = chosen_rows(values, rules)
+    rows = chosen_rows(values, rules, traits)
     chosen = {field: _cells(values, field).gather(_cells(rows, field)) for field in _fields(values)}
     return pl.DataFrame({"entity_id": rows["entity_id"], **chosen})
 
 
-def chosen_rows(values: pl.DataFrame, rules: Mapping[str, Rule] = DEFAULT_RULES) -> pl.DataFrame:
+def chosen_rows(
+    values: pl.DataFrame,
+    rules: Mapping[str, Rule] = DEFAULT_RULES,
+    traits: Mapping[str, Traits] = NO_TRAITS,
+) -> pl.DataFrame:
     """Where each golden value comes from: `golden_records` with row numbers in place of values."""
     rows = values.select("entity_id", row=pl.int_range(pl.len(), dtype=pl.UInt32))
     contested = rows["entity_id"].is_duplicated()
-    rivals = values.filter(contested)
+    rival_rows = rows["row"].filter(contested)
     chosen = rows.unique("entity_id", keep="first", maintain_order=True)
     has_rivals = contested.gather(chosen["row"]).arg_true()
-    rival_rows = rows["row"].filter(contested)
-    origins = {}
-    for rule, fields in _batches(_fields(values), rules, rivals.height):
-        winners = _winners(rivals, rival_rows, fields, rule)
-        for place, field in enumerate(fields):
-            own = winners.slice(place * len(has_rivals), len(has_rivals))
-            origins[field] = chosen["row"].clone().scatter(has_rivals, own)
-    return pl.DataFrame(
-        {"entity_id": chosen["entity_id"]} | {f: origins[f] for f in _fields(values)}
-    )
+    winners = _winners(values.filter(contested), rival_rows, rules, traits)
+    origins = {f: chosen["row"].clone().scatter(has_rivals, winners[f]) for f in _fields(values)}
+    return pl.DataFrame({"entity_id": chosen["entity_id"]} | origins)
+
+
+def _winners(
+    rivals: pl.DataFrame, rows: pl.Series, rules: Mapping[str, Rule], traits: Mapping[str, Traits]
+) -> dict[str, pl.Series]:
+    """For each field, the winning row of each entity. Leads are decided before their followers."""
+    labels, fields = rivals.select(*LABELS, row=rows), _fields(rivals)
+    leads = {
+        field: lead
+        for field in fields
+        if (lead := traits.get(field, Traits()).lead) in fields
+        and not traits.get(lead, Traits()).lead
+        and rules.get(field, Rule()) in (Rule(), rules.get(lead))
+    }
+
+    def ballot(field: str, agrees: pl.Series | bool = True) -> pl.LazyFrame:
+        value = _cells(rivals, field).str.strip_chars()
+        vote = _votes(value, traits.get(field, Traits()).kind)
+        return labels.lazy().with_columns(value=value, vote=vote, agrees=agrees)
+
+    winners: dict[str, pl.Series] = {}
+    for rule, batch in _batches([f for f in fields if f not in leads], rules, rivals.height):
+        winners |= _count({field: ballot(field) for field in batch}, rule)
+    agreeing = {lead: _agreeing(ballot(lead), winners[lead]) for lead in set(leads.values())}
+    for rule, batch in _batches(list(leads), rules, rivals.height):
+        winners |= _count({field: ballot(field, agreeing[leads[field]]) for field in batch}, rule)
+    return winners
 
 
 def _fields(values: pl.DataFrame) -> list[str]:
@@ -79,21 +118,28 @@ def _batches(
             yield rule, alike[start : start + size]
 
 
-def _winners(rivals: pl.DataFrame, rows: pl.Series, fields: list[str], rule: Rule) -> pl.Series:
-    """The winning row of each entity for the first field, then for the second, and so on."""
-    labels = rivals.lazy().select(*LABELS, row=rows)
-    return (
-        pl.concat(
-            labels.with_columns(field=place, value=_cells(rivals, field))
-            for place, field in enumerate(fields)
-        )
-        .with_columns(pl.col("value").str.strip_chars())
+def _count(ballots: dict[str, pl.LazyFrame], rule: Rule) -> dict[str, pl.Series]:
+    rows = (
+        pl.concat(ballot.with_columns(field=place) for place, ballot in enumerate(ballots.values()))
         .with_columns(merit=_merit(rule))
         .group_by("field", "entity_id", maintain_order=True)
         .agg(pl.col("row").get(pl.col("merit").arg_max()))
         .collect()
         .get_column("row")
     )
+    entities = len(rows) // len(ballots)
+    return {field: rows.slice(place * entities, entities) for place, field in enumerate(ballots)}
+
+
+def _agreeing(ballot: pl.LazyFrame, winners: pl.Series) -> pl.Series:
+    """Whether each record has the value that won in its entity."""
+    has_won = pl.col("row").is_in(winners.implode())
+    return ballot.select(has_won.any().over("entity_id", "vote")).collect().to_series()
+
+
+def _votes(value: pl.Series, kind: str) -> pl.Series:
+    lower = value.str.to_lowercase()
+    return normalise(value, Kind(kind)).fill_null(lower) if kind in _RESPELT else lower
 
 
 def _merit(rule: Rule) -> pl.Expr:
@@ -110,8 +156,9 @@ def _merit(rule: Rule) -> pl.Expr:
     criteria_and_bits = [
         (value != "", 1),
         (~is_placeholder(value), 1),
-        (preference, 30),
-        (pl.len().over("field", "entity_id", lower), 16),
+        (pl.col("agrees"), 1),
+        (preference, 29),
+        (pl.len().over("field", "entity_id", "vote"), 16),
         (length, 13),
         (value != value.str.to_uppercase(), 1),  # "ada" over "ADA"
         (value != lower, 1),  # "Ada" over "ada"

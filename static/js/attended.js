@@ -30,7 +30,7 @@
     for (const box of document.querySelectorAll("[data-attended]")) {
       box.querySelector("input").checked = on;
       const words = new Set(box.dataset.attended.split(" "));
-      for (const cell of on ? box.closest(".pair").querySelectorAll(".comparison td") : []) {
+      for (const cell of on ? box.closest(".pair").querySelectorAll(".comparison :is(td div, dd)") : []) {
         for (const range of rangesIn(cell, words)) highlight.add(range);
       }
     }

@@ -3,7 +3,8 @@ import random
 import polars as pl
 import pytest
 
-from matching.golden import Rule, Strategy, chosen_rows, golden_records
+from core.values import Kind
+from matching.golden import Rule, Strategy, Traits, chosen_rows, golden_records
 
 
 def golden(values, rule=None, sources=None):
@@ -15,6 +16,36 @@ def golden(values, rule=None, sources=None):
 
 def test_the_most_frequent_value_wins_whatever_its_letter_case():
     assert golden(["Adaline", "ADA", "Ada", "ada"]) == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        (Kind.PHONE, ["617-555-0142", "+1 (212) 555-0177 ext. 4", "(617) 555-0142"]),
+        (Kind.ADDRESS, ["9 Elm St.", "1400 Commonwealth Avenue", "9 Elm Street"]),
+    ],
+)
+def test_spellings_of_one_value_count_together(kind, values):
+    frame = pl.DataFrame({"entity_id": 1, "source": "a", "value": values})
+    assert golden_records(frame, traits={"value": Traits(kind)})["value"].item() == values[2]
+
+
+def test_a_town_goes_with_its_street_unless_it_has_a_rule_of_its_own():
+    values = pl.DataFrame(
+        {
+            "entity_id": [1, 1, 1, 2, 2],
+            "source": "a",
+            "street": ["9 Elm Street", "9 Elm St", "4 Oak Rd", "1 Long Avenue", "2 Mews"],
+            "town": ["", "Ayr", "Aberdeen", "", "Perth"],
+        }
+    )
+    traits = {"street": Traits(Kind.ADDRESS), "town": Traits(lead="street")}
+    for rules, towns in [
+        ({}, ["Ayr", "Perth"]),
+        ({"street": Rule(Strategy.NEWEST)}, ["Aberdeen", "Perth"]),
+        ({"town": Rule(Strategy.LONGEST)}, ["Aberdeen", "Perth"]),
+    ]:
+        assert golden_records(values, rules, traits)["town"].to_list() == towns
 
 
 def test_a_tie_goes_to_the_fuller_value():

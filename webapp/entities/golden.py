@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from matching.golden import Rule, Strategy, chosen_rows, golden_records
+from matching.golden import Rule, Strategy, Traits, chosen_rows, golden_records
 from webapp.entities import selectors
 from webapp.entities.models import TypedValue
+from webapp.entities.name_parts import name_part
 from webapp.projects.models import Project
 from webapp.runs.layout import Field, Layout, Row
 from webapp.runs.results import current_fit
@@ -47,9 +48,15 @@ def with_origins(
         ]
     )
     found = {number: {field.name: Value("") for field in fields} for number in members}
-    for number, *chosen in chosen_rows(values, rules(project)).iter_rows():
+    for number, *chosen in chosen_rows(values, rules(project), _traits(fields)).iter_rows():
         for field, row in zip(fields, map(rows.__getitem__, chosen), strict=True):
             found[number][field.name] = Value(row.values[field.name], row)
+    for field in _name_parts(fields):
+        wholes = [own[field.part_of] for own in found.values()]
+        parts = name_part(pl.Series([whole.text for whole in wholes], dtype=pl.String), field.kind)
+        for own, whole, part in zip(found.values(), wholes, parts, strict=True):
+            if not own[field.name].text:
+                own[field.name] = Value(part, whole.row)
     for typed in project.typed_values.with_home().filter(home__in=members).select_related("user"):
         if typed.field in found[typed.home]:
             found[typed.home][typed.field] = Value(typed.value, typed=typed)
@@ -66,7 +73,10 @@ def golden(project: Project) -> pl.DataFrame:
     aligned = [_aligned(source, layout.fields, members) for source in layout.sources.values()]
     age = pl.concat(age for age, _ in aligned).select(pl.arg_sort_by("upload", "key")).to_series()
     values = pl.concat(values for _, values in aligned)[age]
-    merged = golden_records(values, rules(project)).sort("entity_id")
+    merged = golden_records(values, rules(project), _traits(layout.fields)).sort("entity_id")
+    for field in _name_parts(layout.fields):
+        own, parts = merged[field.name], name_part(merged[field.part_of], field.kind)
+        merged = merged.with_columns(own.zip_with(own != "", parts))
 
     typed = project.typed_values.with_home().values_list("home", "field", "value")
     newest = {(home, field): text for home, field, text in typed}
@@ -75,6 +85,15 @@ def golden(project: Project) -> pl.DataFrame:
         edited = merged["entity_id"].replace_strict(edits, default=merged[field])
         merged = merged.with_columns(edited.alias(field))
     return merged
+
+
+def _traits(fields: list[Field]) -> dict[str, Traits]:
+    return {field.name: Traits(field.kind, field.part_of or field.lead) for field in fields}
+
+
+def _name_parts(fields: list[Field]) -> list[Field]:
+    """A part cut from a full name is a guess, so it only fills a blank."""
+    return [field for field in fields if field.part_of]
 
 
 def _aligned(

@@ -33,6 +33,18 @@ class Card:
         return [decision for decision in self.decisions if decision.standing]
 
     @property
+    def shared_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.owner is None]
+
+    @property
+    def own_lines(self) -> list[list[tuple[Line, SafeString]]]:
+        """For each record, the values that the other's table has no column for."""
+        return [
+            [(line, line.sides[side]) for line in self.lines if line.owner == side]
+            for side in range(len(self.rows))
+        ]
+
+    @property
     def summaries(self) -> list[tuple[Row, str]]:
         """Each record in a line of HTML, with the differences marked."""
         return [

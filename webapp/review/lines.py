@@ -23,6 +23,7 @@ class Line:
     state: str  # "same", "different", "one-sided" or "ignored"
     sides: list[SafeString]
     long: bool
+    owner: int | None  # the side whose table alone has this field
 
 
 def placeholders_in(rows: Iterable[Row]) -> set[str]:
@@ -40,7 +41,7 @@ def side_by_side(
     for field in fields:
         a, b = (row.values[field.name] for row in rows)
         in_heading = [] if field.compared_as else [row.name for row in rows]
-        if {a, b} <= {"", *in_heading}:
+        if {a, b} <= {"", *in_heading} or _is_in_whole(field, rows):
             continue
         if not field.compared_as or {a, b} <= placeholders:
             state, sides = "ignored", [escape(a), escape(b)]
@@ -52,8 +53,17 @@ def side_by_side(
         else:
             state = "different"
             sides = [differences.marked(a, b, their_words), differences.marked(b, a, our_words)]
-        lines.append(Line(field.label, state, sides, max(len(a), len(b)) > _LONG))
+        owners = [side for side, row in enumerate(rows) if str(row.source.pk) in field.columns]
+        owner = owners[0] if len(owners) == 1 else None
+        lines.append(Line(field.label_for(rows), state, sides, max(len(a), len(b)) > _LONG, owner))
     return lines
+
+
+def _is_in_whole(field: Field, rows: list[Row]) -> bool:
+    """A first or last name needs no line of its own if the full name's line shows it."""
+    return bool(field.part_of) and all(
+        row.values[field.name] in row.values[field.part_of] for row in rows
+    )
 
 
 def _is_respelled(field: Field) -> bool:

@@ -55,7 +55,7 @@ def _build(task: Task, row: Run, tables: list[Source], last: Run | None) -> None
 
     task.progress(0.75, "Saving the candidates")
     row.records = records.height
-    row.fields = [asdict(field) for field in lay_out(run, sources)]
+    row.fields = [asdict(field) for field in lay_out(run, sources, tables)]
     results.save_run(row, run, records)
 
 

@@ -1,41 +1,115 @@
 """Choosing how a run's records are shown."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import polars as pl
 
 import matching
-from core.values import Kind
+from core.values import Kind, header_words
 from matching.golden import LABELS
-from webapp.runs.layout import Field
+from webapp.runs.layout import Field, heading
+from webapp.tables.models import Source
 
 PROMINENT = 5
 _SAMPLE = 1000
-_NAMES = (Kind.GIVEN_NAME, Kind.FAMILY_NAME, Kind.PERSON_NAME)
+_NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
 
 
-def lay_out(run: matching.Run, sources: list[matching.Source]) -> list[Field]:
+def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Source]) -> list[Field]:
     """The run's fields, under the names that the first table to have each one gives it."""
-    samples = {source.name: source.frame.head(_SAMPLE) for source in sources}
-    kinds = zip(run.fields, run.index.encoder.layout.kinds.values(), strict=True)
-    compared = [field for field, kind in kinds if kind is not Kind.BOOKKEEPING]
-    prominent = sorted(compared, key=lambda field: -_variety(field.columns, samples))[:PROMINENT]
+    by_id = {str(table.pk): table for table in tables}
+    roles = run.index.encoder.layout
+    naming = {column for columns in roles.named_by for column in columns}
     fields: list[Field] = []
-    for field in _names_together(run.fields, sources[0].name):
-        name = " + ".join(field.columns[min(field.columns, key=int)])
-        while name in LABELS or any(name == earlier.name for earlier in fields):
-            name += "_"
-        compared_as = field.name if field in compared else ""
-        fields.append(Field(name, field.kind, field.columns, compared_as, field in prominent))
-    return fields
+    names = []
+    for found, (column, role) in zip(run.fields, roles.kinds.items(), strict=True):
+        for columns, compared in _ids_apart(found, role is not Kind.BOOKKEEPING, by_id):
+            first = min(columns, key=int)
+            taken = {field.name for field in fields}
+            name = _unused(heading(columns[first]), by_id[first], taken)
+            fields.append(Field(name, found.kind, columns, found.name if compared else ""))
+            if compared and column in naming:
+                names.append(fields[-1])
+    samples = {source.name: source.frame.head(_SAMPLE) for source in sources}
+    fields = _with_whole_names(fields, names)
+    fields = [replace(field, lead=_lead(field, fields)) for field in fields]
+    return _with_prominent(fields, samples)
 
 
-def _names_together(fields: list[matching.Field], first_table: str) -> list[matching.Field]:
-    """So that one table's full name stands beside another's first and last names."""
-    names = [(place, field) for place, field in enumerate(fields) if field.kind in _NAMES]
-    last = max(
-        (place for place, field in names if first_table in field.columns), default=len(fields)
+def _ids_apart(
+    field: matching.Field, compared: bool, tables: dict[str, Source]
+) -> Iterator[tuple[dict[str, list[str]], bool]]:
+    """One table's ids mean nothing in another, so each keeps a field of its own."""
+    if compared and len(field.columns) > 1:  # the tables may share their ids
+        yield field.columns, compared
+        return
+    rest = {}
+    for source, columns in field.columns.items():
+        is_code = not compared or field.kind is Kind.CODE or header_words(columns[0]) == "id"
+        if is_code and columns == tables[source].key_columns:
+            yield {source: columns}, False
+        else:
+            rest[source] = columns
+    if rest:
+        yield rest, compared
+
+
+def _unused(name: str, table: Source, taken: set[str]) -> str:
+    if name in taken:
+        name = f"{name} ({table.name})"
+    while name in taken or name in LABELS:
+        name += "_"
+    return name
+
+
+def _with_whole_names(fields: list[Field], names: list[Field]) -> list[Field]:
+    """Where one table has full names and another their parts, the full name takes in the parts."""
+    whole, given, family = (
+        next((field for field in names if field.kind is kind), None)
+        for kind in (Kind.PERSON_NAME, *_NAME_PARTS)
     )
-    strays = [field for place, field in names if place > last]
-    return [*fields[: last + 1], *strays, *(f for f in fields[last + 1 :] if f not in strays)]
+    if not (whole and given and family):
+        return fields
+    joined = {
+        source: given.columns[source] + family.columns[source]
+        for source in given.columns
+        if source in family.columns
+    }
+    together = [
+        replace(whole, columns=joined | whole.columns),
+        *(replace(part, part_of=whole.name) for part in (given, family)),
+    ]
+    place = min(map(fields.index, (whole, given, family)))
+    others = [field for field in fields if field not in (whole, given, family)]
+    return [*others[:place], *together, *others[place:]]
+
+
+def _lead(field: Field, fields: list[Field]) -> str:
+    """So that no golden record joins the street of one address to the town of another."""
+    group = _group(field)
+    kin = [other for other in fields if _group(other) == group and not other.part_of]
+    if field.kind is Kind.GIVEN_NAME:
+        leads = [other for other in kin if other.kind is Kind.FAMILY_NAME]
+    elif group.endswith("Address") or field.kind is Kind.POSTCODE:
+        leads = [other for other in kin if other.kind is Kind.ADDRESS]
+    else:
+        return ""
+    return leads[0].name if leads and leads[0] is not field else ""
+
+
+def _group(field: Field) -> str:
+    """What its target is part of, such as "Profile.BillingAddress"."""
+    return field.compared_as.rpartition(".")[0]
+
+
+def _with_prominent(fields: list[Field], samples: dict[str, pl.DataFrame]) -> list[Field]:
+    def rank(field: Field) -> tuple[bool, float]:
+        return field.kind in (Kind.PERSON_NAME, *_NAME_PARTS), _variety(field.columns, samples)
+
+    shown = [field for field in fields if field.compared_as and not field.part_of]
+    prominent = sorted(shown, key=rank, reverse=True)[:PROMINENT]
+    return [replace(field, prominent=field in prominent) for field in fields]
 
 
 def _variety(field: dict[str, list[str]], samples: dict[str, pl.DataFrame]) -> float:

@@ -7,9 +7,15 @@ class SettingsForm(forms.Form):
     link = forms.ChoiceField(
         choices=Link.choices, widget=forms.RadioSelect, label="How the tables' records pair up"
     )
-    within = forms.BooleanField(
-        required=False,
-        label="Also find duplicates inside each table",
+    within = forms.NullBooleanField(
+        widget=forms.RadioSelect(
+            choices=[
+                ("", "In lists of people or companies, unless their partners are limited above"),
+                (True, "Always, with no limit on partners"),
+                (False, "Never: only link the tables"),
+            ]
+        ),
+        label="Find duplicates inside each table",
         help_text="Changing this matches the tables again.",
     )
     second_opinions = forms.IntegerField(

@@ -4,7 +4,7 @@ from typing import Any
 
 from webapp.mappings.selectors import confirmed_fields
 from webapp.projects.models import Project
-from webapp.runs.models import Matching, Run
+from webapp.runs.models import Link, Matching, Run
 from webapp.tables.models import Source
 
 
@@ -14,14 +14,25 @@ def tables(project: Project) -> list[Source]:
 
 def describe(sources: list[Source], matching: Matching) -> dict[str, Any]:
     """While `shape` stays the same, a run can be updated in place of being built anew."""
+    fields = {str(source.pk): confirmed_fields(source) for source in sources}
     return {
         "versions": [source.version for source in sources],
         "shape": {
-            "within": matching.within and len(sources) > 1,
+            "within": len(sources) > 1 and _looks_within(matching, fields),
             "columns": {str(source.pk): source.columns for source in sources},
-            "fields": {str(source.pk): confirmed_fields(source) for source in sources},
+            "fields": fields,
         },
     }
+
+
+def _looks_within(matching: Matching, fields: dict[str, dict[str, str]]) -> bool:
+    """Like rows in a contact list are mostly one person, but in a catalogue they are variants."""
+    if matching.within is not None:
+        return matching.within
+    return matching.link in (Link.AUTO, Link.MANY_TO_MANY) and all(
+        any(target.startswith("Profile.") for target in targets.values())
+        for targets in fields.values()
+    )
 
 
 def is_outdated(run: Run, sources: list[Source], matching: Matching) -> bool:

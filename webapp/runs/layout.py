@@ -13,6 +13,11 @@ from webapp.runs.models import Run
 from webapp.tables.models import Record, Source
 
 _GIST = 80  # characters
+_MOST_NAMED = 2  # nested records can spell one key in dozens of ways
+
+
+def heading(columns: list[str]) -> str:
+    return " + ".join(columns if len(columns) <= _MOST_NAMED else [columns[0], "others"])
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,20 @@ class Field:
     kind: str  # a `core.values.Kind`
     columns: dict[str, list[str]]  # by source id
     compared_as: str  # the model's name for it; blank for a mere row id, which is only shown
-    prominent: bool  # one of the few that best tell records apart, for use in lists
+    prominent: bool = False  # one of the few that best tell records apart, for use in lists
+    part_of: str = ""  # for a first or last name, the field that has the whole name
+    lead: str = ""  # the field that its golden value goes with, as a town goes with a street
 
     @cached_property
     def label(self) -> str:
         """The users' own names for it."""
-        names = [" + ".join(self.columns[source]) for source in sorted(self.columns, key=int)]
-        return " / ".join({name.casefold(): name for name in names}.values())
+        return _label(self.columns[source] for source in sorted(self.columns, key=int))
+
+    def label_for(self, rows: Iterable["Row"]) -> str:
+        """The names of those of its columns that these records have filled."""
+        return _label(
+            [column for column in self._columns_in(row.source) if row.cells[column]] for row in rows
+        )
 
     def text(self, source: Source, cells: Mapping[str, str]) -> str:
         """One record's value. `texts` does the same for a whole table."""
@@ -61,6 +73,7 @@ class Row:
     source: Source
     name: str  # the user's own id for the record, where the table has a key
     upload: int
+    cells: Mapping[str, str]  # by column
     values: dict[str, str]  # by field
     gist: dict[str, str]  # the starts of a few values, for lists
 
@@ -98,7 +111,12 @@ class Layout:
             gist = dict(islice(((name, text) for name, text in values.items() if text), 3))
         gist = {name: _shortened(text) for name, text in gist.items() if text}
         name = " ".join(cells.get(column, "") for column in source.key_columns).strip()
-        return Row(key, source, name or f"#{key}", upload, values, gist)
+        return Row(key, source, name or f"#{key}", upload, cells, values, gist)
+
+
+def _label(groups: Iterable[list[str]]) -> str:
+    names = [heading(columns) for columns in groups if columns]
+    return " / ".join({name.casefold(): name for name in names}.values())
 
 
 def _shortened(text: str) -> str:

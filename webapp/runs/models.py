@@ -69,7 +69,7 @@ class Matching(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     threshold = models.FloatField(default=0.5)
     link = models.CharField(max_length=20, choices=Link, default=Link.AUTO)
-    within = models.BooleanField(default=False)
+    within = models.BooleanField(null=True)  # null leaves it to `inputs.describe`
     second_opinions = models.PositiveSmallIntegerField(default=0)  # per cent of answers
 
     fit = models.ForeignKey(Fit, models.SET_NULL, null=True, related_name="+")

@@ -79,11 +79,19 @@ def scored_pairs(fit: Fit) -> pl.LazyFrame:
 def _load_run(folder: Path) -> "matching.Run":
     import matching
 
-    # A loaded run keeps its files on the disk even after they are deleted, as in an erasure.
-    expiry = threading.Timer(KEEP_LOADED, _load_run.cache_clear)
-    expiry.daemon = True
-    expiry.start()
-    return matching.Run.load(folder)
+    run = matching.Run.load(folder)
+    threading.Thread(target=_unload_once_deleted, args=[folder]).start()
+    return run
+
+
+def _unload_once_deleted(folder: Path) -> None:
+    """A loaded run holds on to its values after an erasure, which any process may have made."""
+    main = threading.main_thread()  # a daemon thread could be cut off while it frees the run
+    for _ in range(KEEP_LOADED):
+        main.join(timeout=1)
+        if not (main.is_alive() and folder.exists()):
+            break
+    _load_run.cache_clear()
 
 
 @lru_cache(maxsize=4)

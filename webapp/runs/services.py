@@ -11,12 +11,13 @@ from webapp.audit import log as audit
 from webapp.jobs.models import Job
 from webapp.jobs.services import enqueue
 from webapp.projects.models import Project
+from webapp.runs import inputs
 from webapp.runs.models import Link, Matching, Run
 
 _VALID = {
     "threshold": (lambda value: 0 < value < 1, "The threshold must lie between 0 and 1."),
     "link": (lambda value: value in Link.values, f"The link is one of {', '.join(Link.values)}."),
-    "within": (lambda value: isinstance(value, bool), "“within” is true or false."),
+    "within": (lambda value: isinstance(value, bool | None), "“within” is true, false or null."),
     "second_opinions": (
         lambda value: 0 <= value <= 100,
         "The share of second opinions must lie between 0 and 100 per cent.",
@@ -55,8 +56,10 @@ def change_settings(actor: Actor, project: Project, **settings: Any) -> None:
     Matching.objects.filter(project=project).update(**after)
     before = {name: getattr(matching, name) for name in after}
     audit.record(actor, "matching.settings_changed", project=project, before=before, after=after)
-    if matching.fit_id and "within" in after:
-        start_match(actor, project)
+    if matching.fit_id and after.keys() & {"within", "link"}:
+        tables = inputs.tables(project)
+        if inputs.describe(tables, matching) != inputs.describe(tables, Matching.of(project)):
+            start_match(actor, project)
     if after.keys() & {"threshold", "link"}:
         request_refit(project)
 

@@ -11,7 +11,12 @@ def load_sources(
     tables: list[Source], fields: Mapping[str, Mapping[str, str]]
 ) -> list[matching.Source]:
     """Each is named by its table's id. `fields` has each one's confirmed targets."""
-    loaded = {str(table.pk): records.load(table) for table in tables}
-    return [
-        matching.Source(name, frame, keys, fields[name]) for name, (keys, frame) in loaded.items()
-    ]
+    return [_source(table, fields[str(table.pk)]) for table in tables]
+
+
+def _source(table: Source, targets: Mapping[str, str]) -> matching.Source:
+    keys, frame = records.load(table)
+    # A row's id would be joined with the columns that share its target, and spoil them.
+    shared = {target for column, target in targets.items() if [column] != table.key_columns}
+    kept = {c: t for c, t in targets.items() if [c] != table.key_columns or t not in shared}
+    return matching.Source(str(table.pk), frame, keys, kept)

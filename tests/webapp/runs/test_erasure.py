@@ -1,5 +1,8 @@
+import weakref
+
 import pytest
 
+from tests.live.stack import until
 from webapp import storage
 from webapp.entities.selectors import living
 from webapp.entities.services import type_value
@@ -35,6 +38,13 @@ def test_erasure_takes_whatever_may_hold_the_values(matched, actor, project, era
     refit()
     assert key not in matched.homes
     assert matched.homes[other] == number
+
+
+def test_a_loaded_run_is_let_go_once_its_files_are_erased(matched, project, erase):
+    loaded = weakref.ref(results.load_run(results.current_fit(project).run))
+    assert loaded()
+    erase(matched.strangers(1)[0])
+    until(lambda: loaded() is None)
 
 
 def test_a_run_under_way_during_an_erasure_is_dropped(

@@ -28,9 +28,15 @@ def entities(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
         )
     page = page_of(request, found.order_by(*_ORDERS[filters.chosen("order")]))
     members = selectors.member_rows(project, layout, [entity.number for entity in page])
-    values = golden.with_origins(project, layout.prominent, members)
+    leads = {field.lead for field in layout.prominent}
+    needed = [field for field in layout.fields if field.prominent or field.name in leads]
+    values = golden.with_origins(project, needed, members)
     lines = [
-        (entity, values[entity.number].values(), _sources(members[entity.number]))
+        (
+            entity,
+            [values[entity.number][field.name] for field in layout.prominent],
+            _sources(members[entity.number]),
+        )
         for entity in page
     ]
     context = {

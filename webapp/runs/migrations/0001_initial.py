@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("within", models.BooleanField(default=False)),
+                ("within", models.BooleanField(null=True)),
                 ("second_opinions", models.PositiveSmallIntegerField(default=0)),
                 ("revision", models.PositiveBigIntegerField(default=0)),
                 ("edition", models.PositiveBigIntegerField(default=0)),
