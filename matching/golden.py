@@ -123,7 +123,8 @@ def _count(ballots: dict[str, pl.LazyFrame], rule: Rule) -> dict[str, pl.Series]
         pl.concat(ballot.with_columns(field=place) for place, ballot in enumerate(ballots.values()))
         .with_columns(merit=_merit(rule))
         .group_by("field", "entity_id", maintain_order=True)
-        .agg(pl.col("row").get(pl.col("merit").arg_max()))
+        # Not `arg_max`, which breaks ties by chance.
+        .agg(pl.col("row").filter(pl.col("merit") == pl.col("merit").max()).min())
         .collect()
         .get_column("row")
     )

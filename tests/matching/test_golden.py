@@ -52,6 +52,11 @@ def test_a_tie_goes_to_the_fuller_value():
     assert golden(["A. Byron", "Ada Byron"]) == "Ada Byron"
 
 
+def test_among_equals_the_oldest_value_stays():
+    values = pl.DataFrame({"entity_id": [*range(50)] * 3, "source": "a", "id": sorted("abc" * 50)})
+    assert set(golden_records(values)["id"]) == {"a"}
+
+
 def test_newest_and_longest():
     values = ["Ada", "Ada", "Augusta", "Gus"]
     assert golden(values, Rule(Strategy.NEWEST)) == "Gus"

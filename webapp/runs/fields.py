@@ -19,31 +19,39 @@ _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
 def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Source]) -> list[Field]:
     """The run's fields, under the names that the first table to have each one gives it."""
     by_id = {str(table.pk): table for table in tables}
+    frames = {source.name: source.frame for source in sources}
     roles = run.index.encoder.layout
     naming = {column for columns in roles.named_by for column in columns}
     fields: list[Field] = []
     names = []
     for found, (column, role) in zip(run.fields, roles.kinds.items(), strict=True):
-        for columns, compared in _ids_apart(found, role is not Kind.BOOKKEEPING, by_id):
+        counts = role is not Kind.BOOKKEEPING
+        is_shared = counts and len(found.columns) > 1 and _repeats(found, frames)
+        for columns, compared in (
+            [(found.columns, True)] if is_shared else _ids_apart(found, counts, by_id)
+        ):
             first = min(columns, key=int)
             taken = {field.name for field in fields}
             name = _unused(heading(columns[first]), by_id[first], taken)
             fields.append(Field(name, found.kind, columns, found.name if compared else ""))
             if compared and column in naming:
                 names.append(fields[-1])
-    samples = {source.name: source.frame.head(_SAMPLE) for source in sources}
+    samples = {source: frame.head(_SAMPLE) for source, frame in frames.items()}
     fields = _with_whole_names(fields, names)
     fields = [replace(field, lead=_lead(field, fields)) for field in fields]
     return _with_prominent(fields, samples)
+
+
+def _repeats(field: matching.Field, frames: dict[str, pl.DataFrame]) -> bool:
+    """Whether its tables have values in common, as they do if they use the same ids."""
+    values = [frames[source][columns[0]].unique() for source, columns in field.columns.items()]
+    return pl.concat(own.rename("") for own in values).is_duplicated().any()
 
 
 def _ids_apart(
     field: matching.Field, compared: bool, tables: dict[str, Source]
 ) -> Iterator[tuple[dict[str, list[str]], bool]]:
     """One table's ids mean nothing in another, so each keeps a field of its own."""
-    if compared and len(field.columns) > 1:  # the tables may share their ids
-        yield field.columns, compared
-        return
     rest = {}
     for source, columns in field.columns.items():
         is_code = not compared or field.kind is Kind.CODE or header_words(columns[0]) == "id"

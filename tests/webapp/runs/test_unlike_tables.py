@@ -122,7 +122,9 @@ def test_nested_records_stand_beside_free_text(project, add_table, refit):
     add_table(text, "offers.csv", {})
     refit()
 
-    assert {"specs.code", "specs.Colour + others", "text"} < set(golden(project).columns)
+    assert set(golden(project).columns) == {
+        *("entity_id", "id", "id (offers)", "specs.code", "specs.Colour + others", "text")
+    }
     card = first_card(project)
     assert not card.shared_lines
     assert [[line.label for line, _ in own] for own in card.own_lines] == [
