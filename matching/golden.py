@@ -4,19 +4,25 @@
 for each field. Whatever the rule, a real value beats a placeholder, which beats a blank.
 """
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from core.values import Kind, is_placeholder, normalise
 
+if TYPE_CHECKING:
+    from matching.encoding.fields import Field
+
 LABELS = ("entity_id", "source")
 _CELLS_A_QUERY = 100_000
 # Not dates: how one is read depends on the others, and a page must agree with an export.
 _RESPELT = (Kind.PHONE, Kind.ADDRESS)
+_PLACE = re.compile(r"city|town|suburb|state|county|country", re.IGNORECASE)
 
 
 class Strategy(StrEnum):
@@ -42,6 +48,24 @@ class Traits:
 
 DEFAULT_RULES: Mapping[str, Rule] = MappingProxyType({})
 NO_TRAITS: Mapping[str, Traits] = MappingProxyType({})
+
+
+def lead_of(field: "Field", fields: Sequence["Field"]) -> str:
+    """So that no golden record joins the street of one address to the town of another."""
+    group = _group(field)
+    if field.kind is Kind.GIVEN_NAME:
+        kind = Kind.FAMILY_NAME
+    elif field.kind is Kind.POSTCODE or group.endswith("Address") or _PLACE.fullmatch(field.name):
+        kind = Kind.ADDRESS
+    else:
+        return ""
+    lead = next((f.name for f in fields if f.kind is kind and _group(f) == group), "")
+    return "" if lead == field.name else lead
+
+
+def _group(field: "Field") -> str:
+    """What a dotted name is part of, such as "Profile.BillingAddress"."""
+    return field.name.rpartition(".")[0]
 
 
 def golden_records(

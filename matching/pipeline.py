@@ -13,7 +13,7 @@ from core.tables.dataframes import Tabular
 from matching.encoding.fields import cells
 from matching.entities.decisions import Decisions
 from matching.entities.outcome import Outcome, Settings
-from matching.golden import golden_records
+from matching.golden import Traits, golden_records, lead_of
 from matching.index import PAIR
 from matching.run import NO_DECISIONS, Run, Scores
 from matching.tables import Tables
@@ -133,7 +133,8 @@ def _golden(run: Run, tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
         pl.concat(cells(source, field).alias(field.name) for source in tables.sources)
         for field in run.fields
     ]
-    return golden_records(entities.select("entity_id", "source").hstack(merged))
+    traits = {field.name: Traits(field.kind, lead_of(field, run.fields)) for field in run.fields}
+    return golden_records(entities.select("entity_id", "source").hstack(merged), traits=traits)
 
 
 def _listed(tables: Tables, outcome: Outcome) -> pl.DataFrame:

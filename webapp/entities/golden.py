@@ -40,16 +40,17 @@ def with_origins(
         key=lambda member: (member[1].upload, member[1].key),
     )
     rows = [row for _, row in owned]
+    filled = [field for field in fields if any(row.values[field.name] for row in rows)]
     values = pl.DataFrame(
         [
             pl.Series("entity_id", [number for number, _ in owned], pl.Int64),
             pl.Series("source", [str(row.source.pk) for row in rows], pl.String),
-            *(pl.Series(f.name, [row.values[f.name] for row in rows], pl.String) for f in fields),
+            *(pl.Series(f.name, [row.values[f.name] for row in rows], pl.String) for f in filled),
         ]
     )
     found = {number: {field.name: Value("") for field in fields} for number in members}
     for number, *chosen in chosen_rows(values, rules(project), _traits(fields)).iter_rows():
-        for field, row in zip(fields, map(rows.__getitem__, chosen), strict=True):
+        for field, row in zip(filled, map(rows.__getitem__, chosen), strict=True):
             found[number][field.name] = Value(row.values[field.name], row)
     for field in _name_parts(fields):
         wholes = [own[field.part_of] for own in found.values()]

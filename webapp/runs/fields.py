@@ -7,7 +7,7 @@ import polars as pl
 
 import matching
 from core.values import Kind, header_words
-from matching.golden import LABELS
+from matching.golden import LABELS, lead_of
 from webapp.runs.layout import Field, heading
 from webapp.tables.models import Source
 
@@ -38,8 +38,10 @@ def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Sour
                 names.append(fields[-1])
     samples = {source: frame.head(_SAMPLE) for source, frame in frames.items()}
     fields = _with_whole_names(fields, names)
-    fields = [replace(field, lead=_lead(field, fields)) for field in fields]
-    return _with_prominent(fields, samples)
+    shown_as = {field.compared_as: field.name for field in fields if field.compared_as}
+    leads = {found.name: shown_as.get(lead_of(found, run.fields), "") for found in run.fields}
+    fields = [replace(field, lead=leads.get(field.compared_as, "")) for field in fields]
+    return _with_prominent(fields, names, samples)
 
 
 def _repeats(field: matching.Field, frames: dict[str, pl.DataFrame]) -> bool:
@@ -93,27 +95,11 @@ def _with_whole_names(fields: list[Field], names: list[Field]) -> list[Field]:
     return [*others[:place], *together, *others[place:]]
 
 
-def _lead(field: Field, fields: list[Field]) -> str:
-    """So that no golden record joins the street of one address to the town of another."""
-    group = _group(field)
-    kin = [other for other in fields if _group(other) == group and not other.part_of]
-    if field.kind is Kind.GIVEN_NAME:
-        leads = [other for other in kin if other.kind is Kind.FAMILY_NAME]
-    elif group.endswith("Address") or field.kind is Kind.POSTCODE:
-        leads = [other for other in kin if other.kind is Kind.ADDRESS]
-    else:
-        return ""
-    return leads[0].name if leads and leads[0] is not field else ""
-
-
-def _group(field: Field) -> str:
-    """What its target is part of, such as "Profile.BillingAddress"."""
-    return field.compared_as.rpartition(".")[0]
-
-
-def _with_prominent(fields: list[Field], samples: dict[str, pl.DataFrame]) -> list[Field]:
+def _with_prominent(
+    fields: list[Field], names: list[Field], samples: dict[str, pl.DataFrame]
+) -> list[Field]:
     def rank(field: Field) -> tuple[bool, float]:
-        return field.kind in (Kind.PERSON_NAME, *_NAME_PARTS), _variety(field.columns, samples)
+        return any(field.name == name.name for name in names), _variety(field.columns, samples)
 
     shown = [field for field in fields if field.compared_as and not field.part_of]
     prominent = sorted(shown, key=rank, reverse=True)[:PROMINENT]

@@ -108,7 +108,8 @@ class Layout:
         values = {field.name: field.text(source, cells) for field in self.fields}
         gist = {field.name: values[field.name] for field in self.prominent}
         if not any(gist.values()):
-            gist = dict(islice(((name, text) for name, text in values.items() if text), 3))
+            filled = (f.name for f in self.fields if f.compared_as and values[f.name])
+            gist = {name: values[name] for name in islice(filled, 3)}
         gist = {name: _shortened(text) for name, text in gist.items() if text}
         name = " ".join(cells.get(column, "") for column in source.key_columns).strip()
         return Row(key, source, name or f"#{key}", upload, cells, values, gist)

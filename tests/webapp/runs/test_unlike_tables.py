@@ -126,6 +126,7 @@ def test_nested_records_stand_beside_free_text(project, add_table, refit):
         *("entity_id", "id", "id (offers)", "specs.code", "specs.Colour + others", "text")
     }
     card = first_card(project)
+    assert [row.summary for row in card.rows] == ["SKX007 · black", "Seiko diver SKX007"]
     assert not card.shared_lines
     assert [[line.label for line, _ in own] for own in card.own_lines] == [
         ["specs.code", "specs.Farbe"],

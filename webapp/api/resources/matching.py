@@ -24,7 +24,11 @@ _STEPS = ["tables.import", "mappings.predict", "runs.match", "runs.refit"]
 class SettingsSerializer(serializers.Serializer):
     threshold = serializers.FloatField(min_value=0, max_value=1, required=False)
     link = serializers.ChoiceField(Link.choices, required=False)
-    within = serializers.BooleanField(required=False, help_text="Also deduplicate each table.")
+    within = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Also deduplicate each table. Null does so for lists of people or companies.",
+    )
     second_opinions = serializers.IntegerField(
         min_value=0, max_value=100, required=False, help_text="Per cent of answers."
     )
