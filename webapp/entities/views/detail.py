@@ -18,6 +18,7 @@ from webapp.runs.models import Fit
 from webapp.ui.paging import page_of
 
 _MEMBERS_A_PAGE = 50
+_FIELDS_IN_VIEW = 15  # past this, the telling ones go first
 _NEAR_MISSES = 5
 _HISTORY = 15
 
@@ -67,6 +68,8 @@ def _members(
         for field, value in zip(layout.fields, values.values(), strict=True)
         if value.text or value.typed or any(row.values[field.name] for row in rows)
     ]
+    if len(layout.fields) > _FIELDS_IN_VIEW:
+        lines.sort(key=lambda line: not line.field.prominent)
     scores, verdicts = _scores(fit, list(shown)), _verdicts(list(shown))
     titles = [values[field.name].text for field in layout.prominent]
     return {
