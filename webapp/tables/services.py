@@ -14,6 +14,7 @@ from webapp.jobs.models import Job, Queue
 from webapp.jobs.services import cancel, enqueue
 from webapp.projects.models import Project
 from webapp.tables import importing, records
+from webapp.tables.auditing import masked
 from webapp.tables.models import Mode, Source, Upload
 from webapp.tables.pairing import count_repeated_keys
 from webapp.tables.receiving import stored_file
@@ -102,10 +103,10 @@ def set_key(actor: Actor, source: Source, columns: Sequence[str]) -> None:
         return
     repeated = count_repeated_keys(records.load(source, key)[1], key) if key else 0
     with transaction.atomic():
-        before = {"key": source.key_columns}
+        before = {"key": masked(source.key_columns, source)}
         source.key_columns, source.repeated_keys = key, repeated
         source.save(update_fields=["key_columns", "repeated_keys"])
-        _audit(actor, "table.key_set", source, before=before, after={"key": key})
+        _audit(actor, "table.key_set", source, before=before, after={"key": masked(key, source)})
 
 
 def _lock_pending(upload: Upload) -> None:

@@ -86,3 +86,9 @@ def test_erased_values_leave_the_database_and_every_file(stack):
     assert traces() == set()
     assert project.entity_members.count() == 3
     assert stack.command("audit", "verify").returncode == 0
+
+
+def test_a_record_taken_for_a_header_stays_out_of_the_audit_log(import_table, actor):
+    source = import_table("Okafor,maria@example.com\nAlvarez,chen@example.net\n")
+    services.set_key(actor, source, ["maria@example.com"])
+    assert Event.objects.get(action="table.key_set").after == {"key": ["column 2"]}
