@@ -3,6 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from core.tables import read_table
+from tests.browser.workbench import go_to
 from tests.webapp.contacts import CRM
 from webapp.demo.services import NAME
 from webapp.projects.models import Project
@@ -19,7 +20,7 @@ def test_the_demo_leads_to_an_export(page, stack):
     page.wait_for_url("**/projects/*/**")
     project = Project.objects.filter(name=NAME).first()
     stack.settle(project)
-    page.get_by_role("link", name="Export", exact=True).first.click()
+    go_to(page, "Export")
     with page.expect_download() as download:
         page.get_by_role("form", name="Golden records").get_by_text("Excel").click()
     golden = read_table(Path(download.value.path())).frame

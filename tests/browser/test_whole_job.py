@@ -4,19 +4,13 @@ import polars as pl
 from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from playwright.sync_api import expect
 
-from tests.browser.workbench import csv_file, pair_on_screen
+from tests.browser.workbench import csv_file, go_to, pair_on_screen
 from tests.live.stack import until
 from tests.webapp.matched import customers
 from webapp.accounts.models import User
 from webapp.projects.models import Project
 
 PASSWORD = "correct horse battery"
-
-
-def go_to(page, tab):
-    # A page that shows a job reloads when it ends, which would cancel this click's navigation.
-    expect(page.locator(".job")).to_have_count(0, timeout=60_000)
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=tab, exact=True).click()
 
 
 def export(page, kind):

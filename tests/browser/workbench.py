@@ -28,3 +28,9 @@ def pair_on_screen(page):
 
 def csv_file(name, frame):
     return {"name": name, "mimeType": "text/csv", "buffer": frame.write_csv().encode()}
+
+
+def go_to(page, tab):
+    # A page that shows a job reloads when it ends, which would cancel this click's navigation.
+    expect(page.locator(".job")).to_have_count(0, timeout=60_000)
+    page.get_by_role("navigation", name="Project").get_by_role("link", name=tab, exact=True).click()
