@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.entity_sets import EntitySet
+from benchmarks.entity_sets import EntitySet, prior_without
 from benchmarks.truth import Truth
 from matching import NO_DECISIONS, Run
 from matching.index import PAIR
@@ -65,7 +65,7 @@ def main() -> None:
     curves = {}
     for folder in options.sets:
         data, figures = EntitySet.read(folder), []
-        prior = options.priors and (options.priors / f"{folder.name}.json").read_text()
+        prior = prior_without(folder, options.priors)
         if data.has("clusters") or data.has("matches"):
             run, truth = Run.build(data.sources, prior=prior), Truth(data)
             steps, pairs = list(learning_curve(run, truth)), run.score().pairs

@@ -63,3 +63,7 @@ def as_sources(frames: list[pl.DataFrame]) -> list[Source]:
         Source(str(number), frame, np.arange(starts[number], starts[number + 1]))
         for number, frame in enumerate(frames)
     ]
+
+
+def prior_without(folder: Path, priors: Path | None) -> str | None:
+    return (priors / f"{folder.name}.json").read_text() if priors else None

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.entity_sets import EntitySet
-from benchmarks.softtoken import prior_without
+from benchmarks.entity_sets import EntitySet, prior_without
 from matching import NO_DECISIONS, Run
 from matching.quality import SAMPLE_SIZE, draw_sample, estimate
 

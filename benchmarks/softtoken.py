@@ -14,12 +14,12 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.entity_sets import EntitySet
+from benchmarks.entity_sets import EntitySet, prior_without
 from matching import Run
+from matching.index import PAIR
 from matching.softtoken.blend import Say
 from matching.softtoken.calibration import f1_alone
 from matching.softtoken.cascade import Cascade
-from matching.softtoken.lessons import PAIR
 from matching.softtoken.options import Options
 from matching.softtoken.records import Records
 
@@ -38,10 +38,6 @@ class Trial:
         scored = run.score(labels).pairs
         cascade = Cascade(run, Records(data.sources), scored, labels)
         return cls(cascade, judged.join(scored, on=PAIR))
-
-
-def prior_without(folder: Path, priors: Path | None) -> str | None:
-    return (priors / f"{folder.name}.json").read_text() if priors else None
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:

@@ -161,16 +161,12 @@ class Run:
 
     def _fit(self, decisions: pl.DataFrame) -> tuple[pl.DataFrame, Model]:
         answers = self.index.rows_of(decisions)
-        run = replace(self, pairs=self._including(answers))
-        answers = answers.drop_nulls("label")
-        return run.pairs, Model.fit(
-            self.index.records, run.pairs, run._features_of(answers), answers["label"].to_numpy()
-        )
+        pairs, answers = self._including(answers), answers.drop_nulls("label")
+        answered, labels = _pick(pairs, answers), answers["label"].to_numpy()
+        return pairs, Model.fit(self.index.records, pairs, answered, labels)
 
     def _features_of(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        pairs = self._including(wanted)
-        places = pairs.select(PAIR).with_row_index("place")
-        return pairs[wanted.select(PAIR).join(places, on=PAIR, maintain_order="left")["place"]]
+        return _pick(self._including(wanted), wanted)
 
     def _including(self, wanted: pl.DataFrame) -> pl.DataFrame:
         """The run's pairs, and any of `wanted` that were not candidates."""
@@ -188,6 +184,12 @@ class Run:
         return pl.concat(
             [self.pairs, scoring.score_new(self.index, self.index.records, new, known, self.habits)]
         )
+
+
+def _pick(pairs: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `pairs` that `wanted` names, in its order."""
+    places = pairs.select(PAIR).with_row_index("place")
+    return pairs[wanted.select(PAIR).join(places, on=PAIR, maintain_order="left")["place"]]
 
 
 def _among(ids: pl.DataFrame, others: pl.DataFrame) -> pl.Series:

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit, softmax
 
+from matching.index import PAIR
 from matching.softtoken.calibration import f1, log_loss
-from matching.softtoken.lessons import PAIR
 
 SURE = 0.98  # the fast model's word stands above this probability, and below 1 minus it
 IN_BAND = pl.col("probability").is_between(1 - SURE, SURE)

@@ -9,9 +9,10 @@ import polars as pl
 from core.progress import Progress, portion, silent
 from matching.augment.augmenter import Augmenter
 from matching.augment.routing import doubtful_records, keys_of
+from matching.index import PAIR
 from matching.run import Run, Scores
 from matching.softtoken.blend import Say, uncertain_band
-from matching.softtoken.lessons import PAIR, Lessons, confident_pairs, shortfall, split
+from matching.softtoken.lessons import Lessons, confident_pairs, shortfall, split
 from matching.softtoken.options import Options
 from matching.softtoken.records import Records
 from matching.sources import Source

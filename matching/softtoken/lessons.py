@@ -7,7 +7,8 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-PAIR = ["left", "right"]
+from matching.index import PAIR
+
 HELD_OUT_PERCENT = 30
 FEWEST_LABELS = 60
 FEWEST_OF_EACH = 4  # matches and non-matches, both for training and held out

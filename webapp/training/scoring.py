@@ -6,8 +6,8 @@ from functools import cache
 import polars as pl
 
 from core.progress import portion
+from matching.index import PAIR
 from matching.softtoken.blend import Say
-from matching.softtoken.lessons import PAIR
 from matching.softtoken.matcher import PAIRS_AT_ONCE
 from matching.softtoken.records import Records
 from webapp import storage
