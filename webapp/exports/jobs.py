@@ -7,17 +7,19 @@ from webapp.jobs.registry import handler
 from webapp.jobs.task import Task
 from webapp.review.models import Origin
 from webapp.review.services import decide
+from webapp.snapshot import snapshot
 from webapp.tables.receiving import read_stored
 
 
-# Queueing behind the refits means that the file has every answer given before it was asked for.
-@handler("exports.write", title="Exporting", lock="refit")
+# After the refits, so that the file has every answer given before it was asked for.
+@handler("exports.write", title="Exporting", lock="export", after="refit")
 def write(task: Task, export_id: int) -> None:
     export = task.project.exports.filter(pk=export_id).first()
     if export is None:
         raise InputError("The export has been deleted. Start a new one.")
     task.progress(0.1, "Gathering the rows")
-    frame = contents(export)
+    with snapshot():  # answers and refits go on meanwhile
+        frame = contents(export)
     task.progress(0.6, f"Writing {frame.height:,} rows")
     export.file = storage.new_name(export.project_id, "exports")
     with storage.writing(export.file) as path:

@@ -30,6 +30,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         return self.filter(state__in=ACTIVE)
 
+    def ahead_of(self, job: "Job") -> "JobQuerySet":
+        return self.active().filter(lock__in={job.lock, job.after} - {""}, pk__lt=job.pk)
+
     def listed(self) -> "JobQuerySet":
         return self.exclude(routine=True, state=State.DONE)
 
@@ -43,6 +46,7 @@ class Job(models.Model):
     interface = models.CharField(max_length=20, choices=Interface)
     queue = models.CharField(max_length=20, choices=Queue)
     lock = models.CharField(max_length=80, blank=True)
+    after = models.CharField(max_length=80, blank=True)  # a lock that it waits for, but never holds
     routine = models.BooleanField(default=False)
     cancellable = models.BooleanField(default=True)
 

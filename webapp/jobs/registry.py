@@ -16,6 +16,7 @@ class Handler:
     title: str
     queue: Queue
     lock: str
+    after: str
     routine: bool
     cancellable: bool
 
@@ -29,18 +30,23 @@ def handler(
     title: str,
     queue: str = Queue.QUICK,
     lock: str = "",
+    after: str = "",
     routine: bool = False,
     cancellable: bool = True,
 ) -> Callable[[Function], Function]:
     """Declare `function(task, **arguments)`. It is run again if its worker is lost.
 
-    A project's jobs that name the same lock run one at a time. A routine job, such as a refit,
-    is not listed once it is done, and its row is removed a day later. An erasure is not
-    cancellable, as stopping half way would leave values that nobody can see or erase.
+    A project's jobs that name the same lock run one at a time, in order. They must share a queue,
+    or the quicker would wait for the slower one's workers. A job that only needs the results of
+    earlier ones names their lock in `after`, and holds none of them up.
+
+    A routine job, such as a refit, is not listed once it is done, and its row is removed a day
+    later. An erasure is not cancellable, as stopping half way would leave values that nobody can
+    see or erase.
     """
 
     def register(function: Function) -> Function:
-        _handlers[kind] = Handler(function, title, Queue(queue), lock, routine, cancellable)
+        _handlers[kind] = Handler(function, title, Queue(queue), lock, after, routine, cancellable)
         return function
 
     return register

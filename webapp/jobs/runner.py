@@ -49,9 +49,7 @@ def execute(job_id: int, worker: str) -> None:
 
 def claim(job_id: int, worker: str = "") -> Task | None:
     job = Job.objects.filter(pk=job_id, state=State.QUEUED).first()
-    if job is None:
-        return None
-    if job.lock and Job.objects.filter(lock=job.lock, state=State.QUEUED, pk__lt=job.pk).exists():
+    if job is None or Job.objects.ahead_of(job).exists():
         return None
     try:
         with transaction.atomic():
@@ -64,7 +62,7 @@ def claim(job_id: int, worker: str = "") -> Task | None:
             )
             job.refresh_from_db()
     except IntegrityError:
-        return None  # another job holds the lock, and will wake this one
+        return None  # a later job took the lock before this one was retried, and will wake it
     return Task(job) if claimed else None
 
 

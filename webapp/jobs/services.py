@@ -41,7 +41,8 @@ def enqueue(
         user=actor.user,
         interface=actor.interface,
         queue=Queue(queue or handler.queue),
-        lock=handler.lock and f"{handler.lock}:{project.pk if project else ''}",
+        lock=_in_project(handler.lock, project),
+        after=_in_project(handler.after, project),
     )
     transaction.on_commit(lambda: broker.send(job))
     return job
@@ -72,7 +73,12 @@ def retry(actor: Actor, job: Job) -> None:
 
 
 def wake_next(job: Job) -> None:
-    """Send the job that has waited longest for the lock that this one held."""
-    waiting = Job.objects.filter(state=State.QUEUED, lock=job.lock).order_by("id")
-    if job.lock and (successor := waiting.first()):
-        broker.send(successor)
+    """Send the jobs that may have been waiting for this one to end."""
+    if job.lock:
+        waiting = Job.objects.filter(state=State.QUEUED).order_by("id")
+        for successor in [*waiting.filter(after=job.lock), *waiting.filter(lock=job.lock)[:1]]:
+            broker.send(successor)
+
+
+def _in_project(lock: str, project: Project | None) -> str:
+    return lock and f"{lock}:{project.pk if project else ''}"

@@ -19,8 +19,8 @@ ENOUGH_TARGETS = 5
 PLAUSIBLE = 0.003
 
 
-# The lock keeps a prediction behind the confirmations that came before it.
-@handler("mappings.predict", title="Mapping columns", queue="gpu", lock="mappings")
+# A prediction builds on the predictions and confirmations that came before it.
+@handler("mappings.predict", title="Mapping columns", queue="gpu", lock="predict", after="learn")
 def predict(task: Task, source_id: int, choose_basis: bool = False, confirm: bool = False) -> None:
     mapping = _current(task, source_id)
     if choose_basis and not mapping.confirmed_targets:
@@ -54,7 +54,7 @@ def predict(task: Task, source_id: int, choose_basis: bool = False, confirm: boo
             services.adopt(task.actor, mapping)
 
 
-@handler("mappings.learn", title="Learning from a mapping", lock="mappings", routine=True)
+@handler("mappings.learn", title="Learning from a mapping", lock="learn", routine=True)
 def learn(task: Task, source_id: int) -> None:
     mapping = Mapping.objects.filter(source=source_id).select_related("source").first()
     examples = store.examples_in(mapping) if mapping else []

@@ -31,7 +31,7 @@ def preview(task: Task, upload_id: int) -> None:
         upload.save(update_fields=_UNDERSTANDING)
 
 
-@handler("tables.import", title="Importing", lock="tables")
+@handler("tables.import", title="Importing", lock="import")
 def import_upload(task: Task, upload_id: int) -> None:
     upload = _pending(task, upload_id)
     plan = _plan(task, upload)
@@ -48,7 +48,7 @@ def import_upload(task: Task, upload_id: int) -> None:
         raise
 
 
-@handler("tables.delete", title="Deleting a table", queue="long", lock="tables", cancellable=False)
+@handler("tables.delete", title="Deleting a table", queue="long", lock="delete", cancellable=False)
 def delete_source(task: Task, source_id: int) -> None:
     erasure.purge(task, Source.objects.filter(pk=source_id))
     scrub(task)

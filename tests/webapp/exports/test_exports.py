@@ -10,8 +10,10 @@ from webapp.audit.models import Event
 from webapp.entities.services import merge
 from webapp.exports import services
 from webapp.exports.models import Format, Kind
+from webapp.jobs import runner
 from webapp.mappings import services as mappings
 from webapp.review.services import decide, undo
+from webapp.runs.models import Matching
 from webapp.tables import records
 
 
@@ -154,3 +156,25 @@ def test_a_bad_file_of_decisions_imports_none(
     import_table(CRM)
     assert reason in import_decisions(text).error
     assert not standing(project)
+
+
+def test_a_large_export_follows_earlier_refits_and_holds_up_no_later_one(
+    tables, project, actor, run_jobs, monkeypatch
+):
+    monkeypatch.setattr(services, "LARGE_TABLE_ROWS", 0)
+    crm, shop = map(keys, tables)
+
+    def answer_is_learned(row):
+        decide(actor, project, [(crm[row], shop[row], "match")])
+        run_jobs("runs.refit")
+        return not Matching.of(project).refit_due
+
+    decide(actor, project, [(crm[0], shop[0], "match")])
+    job = services.start_export(actor, project, Kind.GOLDEN, "csv").job
+    assert job.queue == "long"
+    assert runner.claim(job.pk) is None
+    run_jobs("runs.refit")
+
+    assert answer_is_learned(1)  # while the export waits for a worker
+    assert runner.claim(job.pk)
+    assert answer_is_learned(2)  # and while it is written

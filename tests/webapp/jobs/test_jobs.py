@@ -1,14 +1,17 @@
 import errno
 import os
 from datetime import timedelta
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+import webapp
 from core.errors import InputError
 from webapp.accounts.actor import SYSTEM
-from webapp.jobs import broker, presence, runner, sweeper
+from webapp.jobs import broker, presence, registry, runner, sweeper
 from webapp.jobs.models import Job, State
 from webapp.jobs.registry import handler
 from webapp.jobs.services import cancel, enqueue, retry
@@ -29,6 +32,11 @@ def mark(task, error=None):
     with task.finishing():
         name = Project.objects.get(pk=task.project.pk).name
         Project.objects.filter(pk=task.project.pk).update(name=name + "!")
+
+
+@handler("test.read", title="Reading", queue="long", after="name")
+def read(task):
+    pass
 
 
 @pytest.fixture
@@ -136,6 +144,26 @@ def test_a_job_that_ends_wakes_the_next_on_its_lock(project, job, sent):
     runner.execute(job.pk, "one")
 
     assert sent == [second]
+
+
+def test_a_job_that_comes_after_a_lock_is_woken_and_holds_nothing_up(project, job, sent):
+    reader = enqueue(SYSTEM, "test.read", project)
+    later = enqueue(SYSTEM, "test.mark", project)
+    assert runner.claim(reader.pk) is None
+
+    runner.execute(job.pk, "one")
+
+    assert sent == [reader, later]
+    assert runner.claim(later.pk)
+    assert runner.claim(reader.pk)
+
+
+def test_no_lock_spans_queues():
+    for module in Path(webapp.__file__).parent.glob("*/jobs.py"):
+        import_module(f"webapp.{module.parent.name}.jobs")
+    places = {(each.lock, each.queue) for each in registry._handlers.values() if each.lock}
+
+    assert len(places) == len(dict(places)) > 5
 
 
 def test_merging_stops_once_a_job_has_started(project, job):

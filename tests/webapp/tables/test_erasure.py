@@ -92,3 +92,11 @@ def test_a_record_taken_for_a_header_stays_out_of_the_audit_log(import_table, ac
     source = import_table("Okafor,maria@example.com\nAlvarez,chen@example.net\n")
     services.set_key(actor, source, ["maria@example.com"])
     assert Event.objects.get(action="table.key_set").after == {"key": ["column 2"]}
+
+
+def test_a_deletion_that_waits_for_a_worker_holds_up_no_import(import_table, actor):
+    deletion = erasure.delete_source(actor, import_table("name\nAnn\n"))
+
+    assert import_table("name\nBo\n", "again.csv").row_count == 1
+    deletion.refresh_from_db()
+    assert deletion.state == "queued"

@@ -2,8 +2,6 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -20,6 +18,7 @@ from webapp.accounts.actor import Actor
 from webapp.audit import chain
 from webapp.audit import log as audit
 from webapp.operations.backup import FORMAT, MANIFEST, tables
+from webapp.snapshot import snapshot
 
 ATTEMPTS = 20
 
@@ -49,7 +48,7 @@ def _save_all(archive: ZipFile) -> dict[str, Any]:
     """
     for _ in range(ATTEMPTS):
         files = set(storage.names_under(""))
-        with _snapshot():
+        with snapshot():
             head = chain.head()  # the first read fixes the snapshot
             files |= set(storage.names_under(""))
             if _save_files(archive, files):
@@ -61,18 +60,6 @@ def _save_all(archive: ZipFile) -> dict[str, Any]:
                     **_save_tables(archive),
                 }
     raise InputError("Stored files changed faster than they could be copied. Try again.")
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    # Not atomic(), which on SQLite takes the write lock.
-    options = "ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else "DEFERRED"
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN {options}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _save_files(archive: ZipFile, names: set[str]) -> bool:
