@@ -10,6 +10,8 @@ function showTrouble(text) {
 /** The server's own sentence where it sent one, and otherwise what the status means. */
 function explainFailure(status, contentType, body) {
   if (contentType?.startsWith("text/plain") && body) return body;
+  if (status === 0) return "The server cannot be reached.";
+  if (status === 401) return "Your session has ended. Reload the page to sign in again.";
   if (status === 403) return "You are not allowed to do that, or your session has ended.";
   if (status === 404) return "That no longer exists. Reload the page.";
   return "The server could not do that. Try again.";
@@ -18,7 +20,7 @@ function explainFailure(status, contentType, body) {
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) =>
   showTrouble(explainFailure(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText)),
 );
-document.addEventListener("htmx:sendError", () => showTrouble("The server cannot be reached."));
+document.addEventListener("htmx:sendError", () => showTrouble(explainFailure(0)));
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful && detail.requestConfig.verb !== "get") showTrouble("");
 });

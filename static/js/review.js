@@ -22,7 +22,7 @@
       headers: { "X-CSRFToken": settings.token, "HX-Request": "true" },
       body: new URLSearchParams(fields),
     }).catch(() => {
-      throw new Error("The server cannot be reached.");
+      throw new Error(explainFailure(0));
     });
     if (reply.ok) return reply;
     const type = reply.headers.get("Content-Type");

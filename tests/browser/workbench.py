@@ -31,6 +31,6 @@ def csv_file(name, frame):
 
 
 def go_to(page, tab):
-    # A page that shows a job reloads when it ends, which would cancel this click's navigation.
+    # A page reloads when its job ends, and a click in the instant of the change would miss both.
     expect(page.locator(".job")).to_have_count(0, timeout=60_000)
     page.get_by_role("navigation", name="Project").get_by_role("link", name=tab, exact=True).click()

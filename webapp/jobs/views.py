@@ -2,7 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import trigger_client_event
 
 from webapp.accounts.actor import Actor
 from webapp.jobs import services
@@ -22,7 +22,7 @@ def job_list(request: HttpRequest, project: Project) -> HttpResponse:
 def progress(request: HttpRequest, project: Project, job_id: int) -> HttpResponse:
     job = get_object_or_404(project.jobs, pk=job_id)
     if not job.active:
-        return HttpResponseClientRefresh()
+        return trigger_client_event(render(request, "jobs/ended.html", {"job": job}), "job-ended")
     return render(request, "jobs/progress.html", {"job": job})
 
 

@@ -187,10 +187,10 @@ def test_a_failure_gives_its_reason_and_no_cell_value(sign_in, project, steward,
     assert "Lovelace" not in page
 
 
-def test_the_progress_bar_reloads_the_page_when_its_job_ends(sign_in, project, steward, job):
+def test_the_progress_bar_tells_the_page_when_its_job_ends(sign_in, project, steward, job):
     client, url = sign_in(steward), reverse("jobs:progress", args=[project.pk, job.pk])
     assert "Waiting" in client.get(url).text
 
     client.post(reverse("jobs:cancel", args=[project.pk, job.pk]))
 
-    assert client.get(url)["HX-Refresh"] == "true"
+    assert "job-ended" in client.get(url)["HX-Trigger"]
