@@ -26,7 +26,7 @@ class Failure(StrEnum):
     TIMED_OUT = "the server did not answer in time"
     RATE_LIMITED = "the server's rate limit was reached"
     UNREACHABLE = "the server could not be reached, or failed"
-    REJECTED = "the server rejected the request: check the key and the model's name"
+    REJECTED = "the server rejected the request: check the key, its credit and the model's name"
     OVER_BUDGET = "the budget is spent, or the LLM was turned off"
 
 

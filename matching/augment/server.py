@@ -13,6 +13,7 @@ from matching.augment.requests import Request
 from matching.softtoken.options import setting
 
 RATE_LIMIT_WAITS = (1, 4)  # seconds
+OPENAI = "api.openai.com"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,15 @@ class Server:
     def cost(self, sent: int, received: int) -> float:
         return (sent * self.input_price + received * self.output_price) / 1e6
 
+    def body(self, request: Request) -> dict[str, Any]:
+        """What is sent. Other servers differ from OpenAI's, and some refuse unknown fields."""
+        body = request.body(self.model)
+        if self.host == OPENAI:
+            return body | {"store": False}  # or the account's settings may log the records
+        # Ollama and others ignore the newer name, and with it the limit that guards the budget.
+        body["max_tokens"] = body.pop("max_completion_tokens")
+        return body
+
     def ask(self, request: Request) -> Reply:
         """Never raises for the server's faults. Its error texts can quote the key: none is kept."""
         reply = self._ask_once(request)
@@ -73,11 +83,12 @@ class Server:
         import openai
 
         try:
-            completion = self._client.chat.completions.create(**request.body(self.model))
+            completion = self._complete(request)
         except openai.APITimeoutError:
             return Reply(None, Failure.TIMED_OUT, request.usual_prompt, request.longest_reply)
-        except openai.RateLimitError:
-            return Reply(failure=Failure.RATE_LIMITED)
+        except openai.RateLimitError as error:
+            unpaid = error.code == "insufficient_quota"  # the same status, but waiting is no help
+            return Reply(failure=Failure.REJECTED if unpaid else Failure.RATE_LIMITED)
         except (openai.APIConnectionError, openai.InternalServerError):
             return Reply(failure=Failure.UNREACHABLE)
         except openai.APIError:
@@ -85,6 +96,18 @@ class Server:
         except ValueError:
             completion = None
         return _read(completion, request)
+
+    def _complete(self, request: Request) -> Any:
+        import openai
+
+        create = self._client.chat.completions.create
+        try:
+            return create(**self.body(request))
+        except openai.BadRequestError as error:
+            # OpenAI's reasoning models, reached through Azure or a gateway, refuse the older name.
+            if "max_completion_tokens" not in str(error) or self.host == OPENAI:
+                raise
+        return create(**request.body(self.model))
 
 
 def _read(completion: Any, request: Request) -> Reply:

@@ -87,7 +87,7 @@ def _what_is_sent(project: Project, server: Server, policy: Policy) -> dict[str,
         "terms": consent.terms(server, policy),
         "examples": [
             {
-                "messages": (body := example.body(server.model))["messages"],
+                "messages": (body := server.body(example))["messages"],
                 "whole": json.dumps(body, ensure_ascii=False, indent=2),
             }
             for example in examples

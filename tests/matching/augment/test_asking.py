@@ -40,6 +40,8 @@ def about(*titles):
         (completion('{"size": "L"}'), Failure.MALFORMED),
         (completion("[" * 100_000), Failure.MALFORMED),
         ((429, {"error": {"message": "Slow down"}}), Failure.RATE_LIMITED),
+        ((429, {"error": {"code": "insufficient_quota"}}), Failure.REJECTED),
+        ((400, {"error": {"message": "No such model"}}), Failure.REJECTED),
         ((401, {"error": {"message": f"Bad key {KEY}"}}), Failure.REJECTED),
         ((500, b"oops"), Failure.UNREACHABLE),
         ((200, b"<html>Sign in</html>"), Failure.UNREACHABLE),
@@ -65,6 +67,37 @@ def test_a_request_that_timed_out_is_charged_and_not_repeated(llm, server):
 def test_a_rate_limit_is_waited_out(llm, server):
     llm.answer = lambda request: helpful(request) if len(llm.requests) > 2 else (429, {})
     assert server.ask(*about("kettle")).content == {"colour": "invented colour"}
+
+
+def test_a_reasoning_model_has_room_to_think_and_gets_the_limit_by_its_own_name(llm, server):
+    def reason(request):
+        if "max_tokens" in request:
+            return 400, {"error": {"message": "Use 'max_completion_tokens' instead."}}
+        room = request["max_completion_tokens"]
+        return helpful(request) if room > 1500 else completion("", "length", usage=(30, room))
+
+    llm.answer = reason
+    assert server.ask(*about("kettle")).content == {"colour": "invented colour"}
+
+
+def test_a_server_that_knows_only_the_older_limit_keeps_to_the_budget(llm, server):
+    llm.answer = lambda sent: completion(" ", "length", usage=(30, sent.get("max_tokens", 10**6)))
+    [request] = about("kettle")
+    reply = server.ask(request)
+    assert reply.sent + reply.received <= request.most_tokens
+
+
+def test_openai_is_asked_not_to_keep_the_records():
+    body = Server("https://api.openai.com/v1", "any").body(*about("kettle"))
+    assert body["store"] is False
+    assert "max_completion_tokens" in body
+    assert not body.keys() & {"max_tokens", "temperature"}  # reasoning models refuse both
+
+
+def test_a_strict_schema_holds_no_escapes():
+    request = describe(1, {"title": "screen"}, ['Size (")', "in\\out", "two\nlines"])
+    assert "\\" not in json.dumps(request.body("any")["response_format"])
+    assert len(request.wanted) == 3
 
 
 def test_fenced_json_without_usage_is_read_and_only_wanted_keys_are_kept(llm, server):
@@ -95,7 +128,7 @@ def test_a_record_is_paid_for_once_even_if_its_reply_was_useless(llm, server, tm
     assert len(llm.requests) == 4
 
 
-@pytest.mark.parametrize("budget", [0, 600, 1500])
+@pytest.mark.parametrize("budget", [0, 4600, 5500])
 def test_the_budget_holds_and_the_first_requests_get_it(llm, server, tmp_path, budget):
     ledger = FileLedger(tmp_path / "replies.jsonl", budget)
     replies = ask_all(server, ledger, about(*map(str, range(60))))

@@ -63,7 +63,7 @@ def test_training_finishes_without_what_the_llm_or_the_budget_withheld_and_says_
     llm, answered, project, owner, page, turn_on, work
 ):
     llm.answer = lambda request: completion("Sorry!")
-    llm_services.set_limits(owner, project, budget=1500, threshold=0.8)
+    llm_services.set_limits(owner, project, budget=5500, threshold=0.8)
     turn_on()
     work()
     assert project.matcher_versions.exists()
