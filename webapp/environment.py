@@ -32,10 +32,17 @@ def data_folder() -> Path:
 
 
 def postgresql(url: str) -> dict[str, Any]:
+    from psycopg import IsolationLevel
+
     with suppress(ValueError):
         database = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
         if database["ENGINE"] == "django.db.backends.postgresql":
-            return dict(database)
+            options = {
+                "connect_timeout": 10,  # psycopg would hold a request for 130 seconds
+                # Our locks rely on each statement seeing what was committed before it.
+                "isolation_level": IsolationLevel.READ_COMMITTED,
+            }
+            return {**database, "OPTIONS": options | database.get("OPTIONS", {})}
     raise InputError(
         "DATABASE_URL must look like postgres://user:password@host/name, with any special "
         "characters in the password percent-encoded. For SQLite, leave it unset."

@@ -1,6 +1,8 @@
 """The Celery app as a sender sees it. `workers` adds the tasks."""
 
 import logging
+import os
+import ssl
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,9 @@ RUN_JOB = "matchdesk.run_job"
 
 @cache
 def celery_app() -> Celery:
+    # These would override our settings, and send our jobs to another application's broker.
+    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL"):
+        os.environ.pop(name, None)
     app = Celery("matchdesk", fixups=[], set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
@@ -51,6 +56,7 @@ def backlog(queue: str) -> int:
 def _redis() -> dict[str, Any]:
     return {
         "broker_url": settings.REDIS_URL,
+        "broker_use_ssl": _tls(settings.REDIS_URL),
         "broker_transport_options": {
             "socket_connect_timeout": 2,
             "socket_timeout": 5,
@@ -60,6 +66,11 @@ def _redis() -> dict[str, Any]:
         "worker_prefetch_multiplier": 1,
         "worker_disable_prefetch": True,
     }
+
+
+def _tls(url: str) -> dict[str, Any] | None:
+    """Left to itself, kombu takes any certificate. Options in the URL come before these."""
+    return {"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss:") else None
 
 
 def _filesystem() -> dict[str, Any]:

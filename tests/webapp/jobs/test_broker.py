@@ -1,6 +1,8 @@
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import redis
 
 from webapp.jobs import broker
 
@@ -27,3 +29,22 @@ def test_a_reader_that_never_pauses_gets_every_message_whole(embedded):
                 received += message.decode()[0]
 
     assert sorted(received) == list(range(300))
+
+
+def test_another_applications_broker_in_the_environment_is_not_used(embedded, monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "memory://elsewhere")
+    broker.celery_app.cache_clear()
+
+    assert broker.celery_app().connection_for_write().hostname == "localhost"
+
+
+@pytest.mark.parametrize("options", ["", "?ssl_ca_certs=/etc/ours.pem"])
+def test_redis_over_tls_checks_the_certificate(embedded, settings, options):
+    settings.REDIS_URL = f"rediss://localhost/0{options}"
+    broker.celery_app.cache_clear()
+
+    tls = broker.celery_app().connection_for_write().ssl  # this does not connect
+
+    assert redis.SSLConnection(**tls).cert_reqs == ssl.CERT_REQUIRED
+    assert redis.SSLConnection(**tls).check_hostname
+    assert ("ssl_ca_certs" in tls) == bool(options)

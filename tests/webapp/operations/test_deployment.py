@@ -4,6 +4,7 @@ from http.client import HTTPConnection
 
 import pytest
 import yaml
+from django.db import connection
 
 from tests.live.scene import Scene
 from tests.live.stack import ROOT, until
@@ -20,6 +21,16 @@ def test_compose_publishes_only_the_web_port_and_works_every_queue():
     assert [name for name, service in SERVICES.items() if "ports" in service] == ["web"]
     assert sorted(queue for queues in workers for queue in queues) == sorted(Queue.values)
     assert all("healthcheck" in service for service in SERVICES.values())
+
+
+@pytest.mark.skipif(not os.environ.get("DATABASE_URL"), reason="It is PostgreSQL's setting.")
+def test_the_servers_default_isolation_does_not_apply(db, monkeypatch):
+    monkeypatch.setenv("PGOPTIONS", "-c default_transaction_isolation=serializable")
+    with closing(connection.copy()) as fresh:
+        fresh.set_autocommit(False)
+        level = fresh.cursor().execute("SHOW transaction_isolation").fetchone()
+
+    assert level == ("read committed",)
 
 
 def test_behind_a_tls_proxy(new_stack):
