@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.tables import MEDIA_TYPES, read_table, write_table
-from core.tables.writing import SHEET_ROWS
+from core.tables.xlsx import SHEET_ROWS
 
 SAVED_AS: dict[str, Callable[[str], bytes]] = {
     "utf-16.csv": lambda text: text.replace("\n", "\r\n").encode("utf-16"),

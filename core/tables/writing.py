@@ -14,8 +14,6 @@ MEDIA_TYPES = {
     "jsonl": "application/jsonl",
     "parquet": "application/vnd.apache.parquet",
 }
-SHEET_ROWS = 1_048_575
-SHEET_CELL_LENGTH = 32_767
 
 _FORMULA = r"\s*[-=+@＝＋－＠]"  # noqa: RUF001 (spreadsheets accept the full-width signs too)
 # Signed numbers, amounts, coordinates and phone numbers can name no function and no cell.
@@ -35,7 +33,9 @@ def write_table(
         frame.columns = distinct_names(names)
         frame.write_csv(destination, check_extension=False)
     elif format == "xlsx":
-        _write_workbook(frame, destination)
+        from core.tables.xlsx import write_workbook
+
+        write_workbook(frame, destination)
     elif format == "jsonl":
         frame.write_ndjson(destination)
     elif format == "parquet":
@@ -52,31 +52,3 @@ def _guarded(cells: pl.Expr) -> pl.Expr:
 def unguarded(cells: pl.Expr) -> pl.Expr:
     """Take off the apostrophe that a written CSV file has before text that looks like a formula."""
     return cells.str.replace(f"^'({_FORMULA})", "${1}")
-
-
-def _write_workbook(frame: pl.DataFrame, destination: str | Path | IO[bytes]) -> None:
-    import xlsxwriter
-
-    lengths = frame.select(pl.col(pl.String).str.len_chars().max())
-    if frame.height > SHEET_ROWS or any((c.item() or 0) > SHEET_CELL_LENGTH for c in lengths):
-        raise InputError(
-            f"A worksheet holds at most {SHEET_ROWS:,} rows, and {SHEET_CELL_LENGTH:,} characters "
-            "in a cell. Choose another format for this table."
-        )
-    settings = {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}
-    with xlsxwriter.Workbook(destination, settings) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
-        for column, name in enumerate(frame.columns):
-            sheet.set_column(column, column, min(max(len(name) + 2, 16), 50))
-            sheet.write_string(0, column, name, bold)
-        # Text is written as text, which no spreadsheet evaluates, so it needs no apostrophe.
-        frame = frame.with_columns((~pl.selectors.numeric()).cast(pl.String))
-        writers = [
-            sheet.write_number if t.is_numeric() else sheet.write_string for t in frame.dtypes
-        ]
-        for row, cells in enumerate(frame.iter_rows(), 1):
-            for column, cell in enumerate(cells):
-                if cell is not None and cell != "":
-                    writers[column](row, column, cell)

@@ -6,6 +6,7 @@ import zipfile
 
 import polars as pl
 import pytest
+from python_calamine import CalamineWorkbook
 
 from core.errors import InputError
 from core.tables import MEDIA_TYPES, unguarded, write_table
@@ -44,6 +45,20 @@ def test_a_workbook_holds_formulas_as_plain_text(read):
     data = written(pl.DataFrame({"=name": cells}), "xlsx")
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
     assert read(data, "a.xlsx").frame["=name"].to_list() == cells
+
+
+def test_a_workbook_keeps_what_xml_cannot_hold_and_every_row_of_a_long_table(read):
+    odd = ["a\r\nb", "\x01<&>\uffff", "_x0041_x0042_", "_x0041\x02", " x ", "", "{}"] * 10_000
+    frame = pl.DataFrame({"^a.*$": odd, "number": range(len(odd))})
+    table = read(written(frame, "xlsx"), "a.xlsx").frame
+    assert table.rows() == [(text, str(number)) for number, text in enumerate(odd)]
+
+
+def test_a_workbook_has_numbers_as_numbers_and_leaves_the_rest_blank():
+    frame = pl.DataFrame({"share": [0.25, None, float("nan")], "id": [1, 2, 3]})
+    book = CalamineWorkbook.from_filelike(io.BytesIO(written(frame, "xlsx")))
+    sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+    assert sheet.to_python()[1:] == [[0.25, 1], ["", 2], ["", 3]]
 
 
 def test_a_workbook_is_refused_rather_than_cut_short():
