@@ -1,5 +1,7 @@
 """The `matchdesk` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -43,6 +45,11 @@ def main() -> None:
         return
     if arguments[0] == "help":
         arguments = [arguments[1], "--help"]
+
+    if arguments[0] in FILE_COMMANDS | {"backup", "restore"}:
+        # They soon end, and would spend up to a fifth of their time looking for garbage.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
 
     from django.conf import settings
     from django.core.management import execute_from_command_line

@@ -1,5 +1,6 @@
 import json
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -57,14 +58,13 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
     executor.migrate(list(dict(applied).items()))  # to each app's last migration at the time
     models = executor.loader.project_state(applied).apps
 
-    stored = []
+    if connection.vendor == "sqlite":  # indexes that outgrow its 2 MB are written many times
+        connection.cursor().execute("PRAGMA cache_size = -200000")
+    # A name always stands for the same content.
+    missing = [name for name in manifest["files"] if not default_storage.exists(name)]
     try:
-        for name in manifest["files"]:
-            if not default_storage.exists(name):  # a name always stands for the same content
-                stored.append(name)
-                with archive.open(f"files/{name}") as member:
-                    default_storage.save(name, member)
-        with transaction.atomic():
+        with ThreadPoolExecutor(1) as background, transaction.atomic():
+            files = background.submit(_store_files, archive, missing)
             for label, description in manifest["tables"].items():
                 model = models.get_model(label)
                 # A server that is already running has noted its workers, and a first admin's link.
@@ -72,7 +72,14 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
                     leftovers._raw_delete(leftovers.db)
                 with archive.open(f"tables/{label}.jsonl") as lines:
                     tables.load(model, lines, **description)
+            files.result()  # rows may name only what is stored
     except BaseException:
-        for name in stored:
+        for name in missing:
             default_storage.delete(name)
         raise
+
+
+def _store_files(archive: ZipFile, names: list[str]) -> None:
+    for name in names:
+        with archive.open(f"files/{name}") as member:
+            default_storage.save(name, member)

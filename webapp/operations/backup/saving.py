@@ -2,9 +2,10 @@ import json
 import os
 import shutil
 import tempfile
+import zlib
 from pathlib import Path
-from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
 from django.core.files.storage import default_storage
@@ -66,14 +67,20 @@ def _save_files(archive: ZipFile, names: set[str]) -> bool:
     saved, complete = set(archive.namelist()), True
     for name in sorted(name for name in names if f"files/{name}" not in saved):
         try:
-            with (
-                default_storage.open(name) as source,
-                archive.open(f"files/{name}", "w", force_zip64=True) as member,
-            ):
-                shutil.copyfileobj(source, member)
+            with default_storage.open(name) as source:
+                _save_file(archive, f"files/{name}", source)
         except FileNotFoundError:
             complete = False
     return complete
+
+
+def _save_file(archive: ZipFile, name: str, source: IO[bytes]) -> None:
+    """Deflate is slowest where it gains least, so only what shrinks to a third gets it."""
+    start = source.read(2**17)
+    shrinks = 3 * len(zlib.compress(start, 1)) < len(start)
+    with archive.open(name if shrinks else ZipInfo(name), "w", force_zip64=True) as member:
+        member.write(start)
+        shutil.copyfileobj(source, member)
 
 
 def _save_tables(archive: ZipFile) -> dict[str, Any]:
