@@ -35,6 +35,14 @@ class Pretrained(NamedTuple):
 
 def fetch(name: str, progress: Progress = silent) -> Path:
     """The folder that holds a model. Only the first call for a name uses the network."""
+    return _on_disk(name) or _download(name, progress)
+
+
+def is_fetched(name: str) -> bool:
+    return _on_disk(name) is not None
+
+
+def _on_disk(name: str) -> Path | None:
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import snapshot_download
@@ -42,7 +50,7 @@ def fetch(name: str, progress: Progress = silent) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=_NEEDED_FILES, local_files_only=True))
     except (OSError, ValueError):
-        return _download(name, progress)
+        return None
 
 
 def _download(name: str, progress: Progress) -> Path:

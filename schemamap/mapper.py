@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.errors import InputError
-from core.pretrained import fetch
+from core.pretrained import fetch, load
 from core.progress import Progress, portion, silent
 from core.tables.dataframes import as_text
 from schemamap.attributes import AttributeMapper
@@ -13,7 +13,7 @@ from schemamap.columns import sample_columns
 from schemamap.decision import TableMapping
 from schemamap.examples import Example
 from schemamap.keys import detect_key, own_id
-from schemamap.models import model_names
+from schemamap.models import HEADER_ENCODER, MULTILINGUAL_ENCODER, model_names
 from schemamap.onto import map_onto
 from schemamap.pairing import Side
 from schemamap.schema import Schema
@@ -42,7 +42,10 @@ def map_columns(
     settings = settings or Settings()
     for name in model_names(settings.model):
         fetch(name, portion(progress, 0, 0.2))
-    progress(0.2, "Reading the columns")
+    for share, encoder in ((0.2, HEADER_ENCODER), (0.27, MULTILINGUAL_ENCODER)):
+        progress(share, "Loading the models")
+        load(encoder)
+    progress(0.35, "Reading the columns")
     frame = as_text(table)
     shown = frame.clear() if headers_only else frame
     columns = sample_columns(shown, descriptions)

@@ -1,5 +1,6 @@
 """The Celery app. Only its pool processes set Django up; their parent just passes messages on."""
 
+import gc
 import logging.config
 import os
 from typing import Any
@@ -31,19 +32,18 @@ def use_our_logging(**signal: Any) -> None:
 @signals.worker_process_init.connect
 def start_pool_process(**signal: Any) -> None:
     django.setup()
+    from webapp import warming
     from webapp.jobs import presence
 
     presence.start(worker_name())
-    if worker_name().startswith("long@"):
-        warm_up()
-
-
-def warm_up() -> None:
-    """Load the matcher's loops, or compile them after an install, before anyone waits for them."""
-    import matching
-    from core import synthetic
-
-    matching.match(synthetic.people(100, seed=0).frame)
+    queue = worker_name().partition("@")[0]
+    if queue == "long":
+        warming.warm_matcher()
+    elif queue == "gpu":
+        warming.warm_mapper()
+    # Or a job that reads many rows would spend most of its time on walks through the libraries.
+    gc.collect()
+    gc.freeze()
 
 
 @app.task(name=RUN_JOB)

@@ -2,7 +2,7 @@ import pytest
 
 from core.embedding import embed
 from core.errors import InputError
-from core.pretrained import fetch, in_batches, load
+from core.pretrained import fetch, in_batches, is_fetched, load
 
 MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 
@@ -11,6 +11,8 @@ def test_a_fetched_model_needs_no_network_and_stays_loaded(monkeypatch):
     folder = fetch(MODEL)
     monkeypatch.setattr("socket.socket", None)
     assert fetch(MODEL) == folder
+    assert is_fetched(MODEL)
+    assert not is_fetched("nobody/nothing")
     assert load(MODEL) is load(MODEL)
 
 

@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,6 +10,7 @@ from matching.softtoken.options import Options
 from matching.softtoken.paraphrase import TRANSLATOR
 from schemamap.models import language_model, model_names
 from webapp.cli.downloads import download_models
+from webapp.warming import warm_mapper, warm_matcher
 
 
 class Command(BaseCommand):
@@ -23,3 +25,6 @@ class Command(BaseCommand):
         for name in dict.fromkeys([*model_names(language_model()), *for_matching, *extra]):
             download_models([name])
             print(f"{name}\t{fetch(name)}")
+        print("Preparing the mapper and the matcher.", file=sys.stderr)
+        warm_mapper()  # which keeps the shipped examples' vectors beside the models
+        warm_matcher()
