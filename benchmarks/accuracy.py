@@ -13,23 +13,20 @@ import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet, prior_without
-from benchmarks.truth import Truth
-from matching import NO_DECISIONS, Run
+from benchmarks.truth import Truth, answering
+from matching import Run
 from matching.index import PAIR
 
-_ROUND = 20
 _MOST_ANSWERS = 300
 
 
 def learning_curve(run: Run, truth: Truth) -> Iterator[tuple[int, float, float]]:
     """The number of answers, the F1, and the seconds that the refit and the new queue took."""
-    decisions = NO_DECISIONS
-    for answers in range(0, _MOST_ANSWERS + 1, _ROUND):
-        started = time.perf_counter()
-        outcome = run.resolve(run.score(decisions), decisions)
+    started = time.perf_counter()
+    for answers, _, outcome in answering(run, truth.labelled, _MOST_ANSWERS):
         seconds = time.perf_counter() - started
         yield answers, truth.f1(outcome.clusters["cluster"].to_numpy()), seconds
-        decisions = pl.concat([decisions, truth.labelled(outcome.questions.head(_ROUND))])
+        started = time.perf_counter()
 
 
 def f1_of_test_pairs(data: EntitySet, prior: str | None) -> float:

@@ -4,21 +4,16 @@ python -m benchmarks.quality SET... [--priors FOLDER] [--answers 0 100] [--runs 
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet, prior_without
-from matching import NO_DECISIONS, Run
+from benchmarks.truth import Truth, answering, labelled
+from matching import Run
 from matching.quality import SAMPLE_SIZE, draw_sample, estimate
-
-ROUND = 20
-
-
-def labelled(pairs: pl.DataFrame, entity: np.ndarray) -> pl.DataFrame:
-    same = entity[pairs["left"].to_numpy()] == entity[pairs["right"].to_numpy()]
-    return pairs.with_columns(label=same.astype(np.int8))
 
 
 def report(pairs: pl.DataFrame, decisions: pl.DataFrame, entity: np.ndarray, runs: int) -> str:
@@ -45,16 +40,13 @@ def main() -> None:
     print(f"{'set':<16}answers  precision  held   width  recall    held   width")
     for folder in args.sets:
         data = EntitySet.read(folder)
-        entity, decisions = data.entities(), NO_DECISIONS
-        assert entity is not None, f"{folder} has no complete truth"
+        entity = Truth(data).entities
         run = Run.build(data.sources, prior=prior_without(folder, args.priors))
-        for answers in range(0, max(args.answers) + 1, ROUND):
-            outcome = run.resolve(run.score(decisions), decisions)
+        judge = partial(labelled, entities=entity)
+        for answers, decisions, outcome in answering(run, judge, max(args.answers)):
             if answers in args.answers:
                 figures = report(outcome.pairs, decisions, entity, args.runs)
                 print(f"{folder.name:<16}{decisions.height:7} {figures}", flush=True)
-            asked = outcome.questions.select("left", "right").head(ROUND)
-            decisions = pl.concat([decisions, labelled(asked, entity)])
 
 
 if __name__ == "__main__":

@@ -4,10 +4,6 @@ Times `matchdesk match` on folders of records.csv and clusters.csv, and scores i
 --generate first writes such a table of people or products into each folder.
 """
 
-import os
-import subprocess
-import sys
-import time
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,10 +11,9 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet
-from benchmarks.truth import Truth
+from benchmarks.timing import cost_of
+from benchmarks.truth import ROUND, Truth
 from core import synthetic
-
-_ROUND = 20
 
 
 def generate(kind: str, rows: int, folder: Path) -> None:
@@ -28,30 +23,23 @@ def generate(kind: str, rows: int, folder: Path) -> None:
     sample.entity.to_frame("cluster").with_row_index("id").write_csv(folder / "clusters.csv")
 
 
-def timed_match(*arguments: Path | str) -> str:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "webapp", "match", "--id", "id", *arguments]
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    if status:
-        sys.exit("matchdesk match failed")
-    return f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 2**20:.2f} GB"
-
-
 def measure(folder: Path, most_answers: int, out: Path) -> None:
     data = EntitySet.read(folder)
     truth = Truth(data)
     labels = pl.DataFrame(schema={"left_id": pl.String, "right_id": pl.String, "label": pl.Int8})
-    for answers in range(0, most_answers + 1, _ROUND):
+    for answers in range(0, most_answers + 1, ROUND):
         labels.write_csv(out / "labels.csv")
-        cost = timed_match(folder / "records.csv", "--labels", out / "labels.csv", "--out", out)
+        options = "--id", "id", "--labels", out / "labels.csv", "--out", out
+        cost = cost_of("match", folder / "records.csv", *options)
         f1 = truth.f1(
             pl.read_csv(out / "entities.csv", columns=["entity_id"]).to_series().to_numpy()
         )
         print(
-            f"{folder.name}: {len(data.ids):,} rows, {answers} answers, F1 {f1:.1f}, {cost}",
+            f"{folder.name}: {len(data.ids):,} rows, {answers} answers, F1 {f1:.1f}, "
+            f"{cost.seconds:.1f} s, {cost.gigabytes:.2f} GB",
             flush=True,
         )
-        asked = pl.read_csv(out / "questions.csv", infer_schema=False, columns=[0, 1]).head(_ROUND)
+        asked = pl.read_csv(out / "questions.csv", infer_schema=False, columns=[0, 1]).head(ROUND)
         labels = pl.concat([labels, asked.with_columns(truth.labelled(data.keyed(asked))["label"])])
 
 

@@ -1,10 +1,32 @@
-"""Judges pairs and entities against a set's complete truth."""
+"""Judges pairs and entities against a set's complete truth, and answers as a steward would."""
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet
+from matching import NO_DECISIONS, Outcome, Run
 from matching.index import PAIR
+
+ROUND = 20
+
+
+def answering(
+    run: Run, judge: Callable[[pl.DataFrame], pl.DataFrame], most: int
+) -> Iterator[tuple[int, pl.DataFrame, Outcome]]:
+    """Before each round of questions: how many were due so far, the answers, and the outcome."""
+    decisions = NO_DECISIONS
+    for answers in range(0, most + 1, ROUND):
+        outcome = run.resolve(run.score(decisions), decisions)
+        yield answers, decisions, outcome
+        decisions = pl.concat([decisions, judge(outcome.questions.select(PAIR).head(ROUND))])
+
+
+def labelled(pairs: pl.DataFrame, entities: np.ndarray) -> pl.DataFrame:
+    """Two records match if they have one entity."""
+    same = entities[pairs["left"].to_numpy()] == entities[pairs["right"].to_numpy()]
+    return pairs.with_columns(label=same.astype(np.int8))
 
 
 class Truth:
@@ -22,8 +44,7 @@ class Truth:
         pairs = pairs.select(PAIR)
         if self.listed is not None:
             return pairs.join(self.listed, PAIR, "left", maintain_order="left").fill_null(0)
-        same = self.entities[pairs["left"]] == self.entities[pairs["right"]]
-        return pairs.with_columns(label=same.astype(np.int8))
+        return labelled(pairs, self.entities)
 
     def f1(self, found: np.ndarray) -> float:
         """Pairwise, from each record's entity number."""

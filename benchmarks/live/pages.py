@@ -1,101 +1,126 @@
-"""How long the next pair and each page take, with refits running, and also while a model trains.
+"""How long each page and each API call takes, with refits running, and also while a model trains.
 
-python -m benchmarks.live.pages [--rows 100000]
+python -m benchmarks.live.pages [--rows 100000] [--no-training]
 """
 
 import argparse
 import time
-import uuid
 from collections import defaultdict
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from benchmarks.live.installation import installation
-from benchmarks.live.stewards import Steward
-from core import synthetic
-from tests.live.scene import upload
+from benchmarks.live.client import Api, Browser
+from benchmarks.live.installation import installation, wait_for_workers
+from benchmarks.live.stewards import Steward, matched_people
 from tests.live.stack import until
 from webapp.projects.models import Project
-from webapp.runs.services import start_match
+from webapp.tables import records
 from webapp.training.services import set_automatic, start_training
 
 ANSWERS_A_ROUND = 5
-THINKING = 0.2  # seconds before each answer
+THINKING = 0.1  # seconds before each answer
+
+PAGES = {
+    "Projects": "/",
+    "Overview": "",
+    "Tables": "tables/",
+    "One table": "tables/{table}/",
+    "One table, searched": "tables/{table}/?q=james+smith",
+    "One record": "records/{record}/",
+    "Columns": "columns/{table}/",
+    "Review queue": "review/",
+    "Pairs": "review/pairs/",
+    "Pairs, searched": "review/pairs/?q=smith",
+    "One pair": "review/pairs/{pair}/",
+    "Answers": "review/answers/",
+    "Disagreements": "review/disagreements/",
+    "Team": "review/team/",
+    "Entities": "entities/",
+    "Entities, a late page": "entities/?page={late}",
+    "Entities, searched": "entities/?q=james+smith",
+    "One entity": "entities/{entity}/",
+    "Golden rules": "entities/rules/",
+    "What changed": "entities/changes/",
+    "Quality": "quality/",
+    "Models": "models/",
+    "Export": "exports/",
+    "Jobs": "jobs/",
+    "Settings": "matching/",
+    "Audit log": "audit/",
+    "Audit log, searched": "audit/?about=record:{record}",
+    "Object types": "/mapping/types/",
+    "Examples": "/mapping/examples/",
+    "System": "/system/",
+}
+CALLS = {
+    "API: state": "matching/",
+    "API: records": "tables/{table}/records/",
+    "API: records, searched": "tables/{table}/records/?q=james+smith",
+    "API: pairs": "pairs/",
+    "API: decisions": "decisions/",
+    "API: entities": "entities/",
+    "API: one entity": "entities/{entity}/",
+}
 
 
-def main(rows: int, rounds: int) -> None:
-    sample = synthetic.people(rows, seed=2)
+def main(rows: int, rounds: int, training: bool) -> None:
     with installation() as stack:
-        project = stack.new_project()
+        project, entity = matched_people(stack, rows)
         set_automatic(stack.actor, project, False)
-        source = upload(stack.actor, project, sample.frame.write_csv().encode()).source
-        stack.settle(project)
-        start_match(stack.actor, project)
-        stack.settle(project)
-        keys = source.records.order_by("pk").values_list("pk", flat=True)
-        steward = Steward(
-            urlsplit(stack.url).netloc,
-            f"{project.get_absolute_url()}review/",
-            stack.session_of(stack.admin),
-            dict(zip(keys, sample.entity, strict=True)),
-        )
+        wait_for_workers(stack)
+        steward, api = Steward(Browser(stack, project), entity), Api(stack, project)
+        phases = {"First": _work(steward, api, project, 1)}
+        phases["Refitting"] = _work(steward, api, project, rounds)
+        if training:
+            job = start_training(stack.actor, project)
+            until(lambda: job.refresh_from_db() or job.share > 0 or not job.active)
+            phases["Also training"] = _work(steward, api, project, rounds)
+            job.refresh_from_db()
+            print(f"At the end, training was {job.state}.")
 
-        _work(steward, project, 1)  # so that the web process has loaded what it needs
-        refitting = _work(steward, project, rounds)
-        job = start_training(stack.actor, project)
-        until(lambda: job.refresh_from_db() or job.share > 0 or not job.active)
-        training = _work(steward, project, rounds)
-        job.refresh_from_db()
-
-    print(f"{'Milliseconds':28}{'Refitting':>18}{'Also training':>18}")
-    print(f"{'':28}" + f"{'median':>10}{'95%':>8}" * 2)
-    for name in refitting:
-        figures = [np.percentile(phase[name], [50, 95]) * 1000 for phase in (refitting, training)]
-        print(f"{name:28}" + "".join(f"{median:10.0f}{high:8.0f}" for median, high in figures))
-    print(f"At the end, training was {job.state}. Errors: {steward.errors}")
+    first = phases.pop("First")
+    print(f"{f'Milliseconds at {rows:,} records':42}" + "".join(f"{name:>18}" for name in phases))
+    print(f"{'':34}{'first':>8}" + f"{'median':>10}{'95%':>8}" * len(phases))
+    for name in first:
+        figures = [np.percentile(phase[name], [50, 95]) * 1000 for phase in phases.values()]
+        later = "".join(f"{median:10.0f}{high:8.0f}" for median, high in figures)
+        print(f"{name:34}{first[name][0] * 1000:8.0f}{later}")
+    print(f"Answers refused: {steward.errors}")
 
 
-def _work(steward: Steward, project: Project, rounds: int) -> dict[str, list[float]]:
-    """A round is a few true answers, then each page once."""
+def _work(steward: Steward, api: Api, project: Project, rounds: int) -> dict[str, list[float]]:
+    """A round is a few true answers, then each request once."""
     seconds = defaultdict(list)
-    for turn in range(rounds):
+    for _ in range(rounds):
         for _ in range(ANSWERS_A_ROUND):
             time.sleep(THINKING)
             until(lambda: steward.hand or (steward.post("deal") and steward.hand), pause=0.5)
-            pair = steward.hand.pop(0)
-            left, right = (steward.entity[int(key)] for key in pair.split("-"))
-            verdict, sent = "match" if left == right else "not-match", time.monotonic()
-            steward.post("answer", pair=pair, verdict=verdict, batch=str(uuid.uuid4()))
-            seconds["Answer and next pair"].append(time.monotonic() - sent)
-        for name, path in _pages(pair, turn).items():
+            pair = steward.hand[0]
+            steward.answer()
+            seconds["An answer and the next pair"].append(steward.answers[-1][1])
+        for name, send in _requests(steward.browser, api, project, pair).items():
             sent = time.monotonic()
-            steward.server.request("GET", project.get_absolute_url() + path, None, steward.headers)
-            reply = steward.server.getresponse()
-            reply.read()
-            steward.errors += reply.status >= 400
+            send()
             seconds[name].append(time.monotonic() - sent)
     return seconds
 
 
-def _pages(pair: str, turn: int) -> dict[str, str]:
+def _requests(browser: Browser, api: Api, project: Project, pair: str) -> dict[str, Callable]:
+    """They are about the pair just answered, so that no two rounds ask for the same things."""
+    key = int(pair.partition("-")[0])
+    parts = {
+        "pair": pair,
+        "record": key,
+        "entity": project.entity_members.get(record=key).entity,
+        "table": project.sources.get().pk,
+        "late": project.entities.count() // 60,
+    }
     return {
-        "Overview": "",
-        "Review queue": "review/",
-        "Pairs": "review/pairs/",
-        "Pairs, searched": "review/pairs/?q=smith",
-        "One pair": f"review/pairs/{pair}/",
-        "Answers": "review/answers/",
-        "Disagreements": "review/disagreements/",
-        "Entities": "entities/",
-        "Entities, a late page": f"entities/?page={1000 + turn}",
-        "Entities, searched": "entities/?q=james+smith",
-        "One entity": f"entities/{turn + 1}/",
-        "What changed": "entities/changes/",
-        "Tables": "tables/",
-        "Quality": "quality/",
-        "Export": "exports/",
-        "Audit log": "audit/",
+        **{name: partial(browser.get, path.format(**parts)) for name, path in PAGES.items()},
+        **{name: partial(api.get, path.format(**parts)) for name, path in CALLS.items()},
+        "API: a lookup": partial(api.post, "lookup/", record=records.values([key])[key]),
     }
 
 
@@ -103,4 +128,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=20, help="12 or more, so that it can train")
+    parser.add_argument("--training", action=argparse.BooleanOptionalAction, default=True)
     main(**vars(parser.parse_args()))

@@ -9,74 +9,69 @@ import re
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
 
 import numpy as np
-from django.conf import settings
 
+from benchmarks.live.client import Browser, RefusedError
 from benchmarks.live.installation import installation
 from core import synthetic
 from tests.live.scene import NEURAL, upload
+from tests.live.stack import Stack
 from webapp.audit import chain
-from webapp.projects.models import Role
+from webapp.projects.models import Project, Role
 from webapp.runs.models import Fit
 from webapp.runs.services import start_match
 
-CSRF = "x" * 32
-
 
 class Steward:
-    def __init__(self, address: str, page: str, session: str, entity: dict[int, int]) -> None:
-        self.server, self.page, self.entity = HTTPConnection(address), page, entity
-        self.headers = {
-            "Cookie": f"{settings.SESSION_COOKIE_NAME}={session}; csrftoken={CSRF}",
-            "X-CSRFToken": CSRF,
-            "Content-Type": "application/x-www-form-urlencoded",
-        }
+    def __init__(self, browser: Browser, entity: dict[int, int]) -> None:
+        self.browser, self.entity = browser, entity
         self.hand: list[str] = []
         self.answers: list[tuple[str, float]] = []  # the batch, and the seconds it took
         self.errors = self.idle = 0
 
     def post(self, action: str, **form: str) -> bool:
-        body = urlencode(form | {"holding": self.hand}, doseq=True)
-        self.server.request("POST", f"{self.page}{action}/", body, self.headers)
-        reply = self.server.getresponse()
-        content = reply.read()
-        if reply.status != 200:
+        try:
+            reply = self.browser.post(f"review/{action}/", holding=self.hand, **form)
+        except RefusedError:
             self.errors += 1
             return False
-        self.hand += re.findall(r'data-pair="([\d-]+)"', json.loads(content)["cards"])
+        self.hand += re.findall(r'data-pair="([\d-]+)"', json.loads(reply)["cards"])
         return True
+
+    def answer(self) -> None:
+        pair, batch = self.hand.pop(0), str(uuid.uuid4())
+        left, right = (self.entity[int(key)] for key in pair.split("-"))
+        verdict, sent = "match" if left == right else "not-match", time.monotonic()
+        if self.post("answer", pair=pair, verdict=verdict, batch=batch):
+            self.answers.append((batch, time.monotonic() - sent))
 
     def work(self, start: float, seconds: int) -> None:
         for second in range(seconds):
             time.sleep(max(start + second - time.monotonic(), 0))
-            if not self.hand:
+            if self.hand:
+                self.answer()
+            else:
                 self.idle += 1
                 self.post("deal")
-                continue
-            pair, batch = self.hand.pop(0), str(uuid.uuid4())
-            left, right = (self.entity[int(key)] for key in pair.split("-"))
-            verdict, sent = "match" if left == right else "not-match", time.monotonic()
-            if self.post("answer", pair=pair, verdict=verdict, batch=batch):
-                self.answers.append((batch, time.monotonic() - sent))
+
+
+def matched_people(stack: Stack, rows: int) -> tuple[Project, dict[int, int]]:
+    """A new project, and each record's true entity."""
+    sample, project = synthetic.people(rows, seed=2), stack.new_project()
+    source = upload(stack.actor, project, sample.frame.write_csv().encode()).source
+    stack.settle(project, ignoring=NEURAL)
+    start_match(stack.actor, project)
+    stack.settle(project, ignoring=NEURAL)
+    keys = source.records.order_by("pk").values_list("pk", flat=True)
+    return project, dict(zip(keys, sample.entity, strict=True))
 
 
 def main(rows: int, stewards: int, seconds: int) -> None:
-    sample = synthetic.people(rows, seed=2)
     with installation("web", "quick", "sweeper") as stack:
-        project = stack.new_project()
-        source = upload(stack.actor, project, sample.frame.write_csv().encode()).source
-        stack.settle(project, ignoring=NEURAL)
-        start_match(stack.actor, project)
-        stack.settle(project, ignoring=NEURAL)
-        keys = source.records.order_by("pk").values_list("pk", flat=True)
-        entity = dict(zip(keys, sample.entity, strict=True))
-
-        address, page = urlsplit(stack.url).netloc, f"{project.get_absolute_url()}review/"
+        project, entity = matched_people(stack, rows)
         users = [stack.new_member(project, f"steward{n}", Role.STEWARD) for n in range(stewards)]
-        team = [Steward(address, page, stack.session_of(user), entity) for user in users]
+        team = [Steward(Browser(stack, project, user), entity) for user in users]
         for steward in team:
             steward.post("deal")
         starts = time.monotonic() + np.random.default_rng(0).random(stewards)
@@ -98,5 +93,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=20_000)
     parser.add_argument("--stewards", type=int, default=25)
-    parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument("--seconds", type=int, default=20)
     main(**vars(parser.parse_args()))

@@ -9,32 +9,23 @@ import argparse
 import json
 import time
 from pathlib import Path
-from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
-from benchmarks.live.installation import installation
-from tests.live.stack import Stack
-from webapp.apikeys.services import create_key
+from benchmarks.live.client import Api
+from benchmarks.live.installation import back_up_and_restore, installation, wait_for_workers
 
 
 def main(table: Path) -> None:
     with installation() as stack:
+        wait_for_workers(stack)
         project = stack.new_project()
-        _, token = create_key(stack.actor, "benchmark")
-
-        def call(path: str, body: Any = None, **headers: str) -> Any:
-            url = f"{stack.url}/api/v1/projects/{project.pk}/{path}"
-            headers = {"Authorization": f"Bearer {token}", "Content-Type": "text/csv"} | headers
-            with build_opener(ProxyHandler({})).open(Request(url, body, headers)) as reply:
-                return json.load(reply)
-
+        api = Api(stack, project)
         started = time.monotonic()
-        call(f"uploads/?name={table.name}&then=match", table.read_bytes())
+        api.post(f"uploads/?name={table.name}&then=match", table.read_bytes())
         uploaded = moved = time.monotonic()
         shown, stall, web, whole = None, (0.0, ""), 0, 0
-        while call("matching/")["state"] == "working":
+        while json.loads(api.get("matching/"))["state"] == "working":
             now = list(project.jobs.active().values_list("title", "step", "share"))
             if now != shown:
                 shown, moved = now, time.monotonic()
@@ -43,7 +34,7 @@ def main(table: Path) -> None:
             whole = max(whole, _memory([stack.server, *stack.server.children(recursive=True)]))
             time.sleep(0.5)
         stack.settle(project)
-        assert call("questions/", b"{}", **{"Content-Type": "application/json"})["results"]
+        assert api.post("questions/")["results"]
         total = time.monotonic() - started
 
         print(f"{'Upload':32}{uploaded - started:7.1f} s")
@@ -53,13 +44,8 @@ def main(table: Path) -> None:
         print(f"{'Longest with no visible progress':32}{stall[0]:7.1f} s  {stall[1]}")
         print(f"{'Web process, at most':32}{web:7,} MB")
         print(f"{'All processes, at most':32}{whole:7,} MB")
-
-        backup = stack.folder.with_name("backup.zip")
-        elsewhere = Stack(stack.folder.with_name("restored"))
-        for command, where in (("backup", stack), ("restore", elsewhere)):
-            started = time.monotonic()
-            where.command(command, backup).check_returncode()
-            print(f"{command.capitalize():32}{time.monotonic() - started:7.1f} s")
+        for step, seconds in back_up_and_restore(stack).items():
+            print(f"{step:32}{seconds:7.1f} s")
 
 
 def _memory(processes: list[psutil.Process]) -> int:
