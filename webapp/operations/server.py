@@ -54,6 +54,14 @@ def migrate() -> None:
     call_command("migrate", verbosity=0, skip_checks=True)
 
 
+def load_views() -> None:
+    """So that the first page is quick."""
+    gc.disable()  # nearly all that is loaded is there to stay
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()  # or the collector would pause requests to walk through it
+    gc.enable()
+
+
 def run(listener: socket.socket) -> None:
     """Serve until interrupted."""
     tempfile.tempdir = str(settings.SCRATCH_DIR)  # where waitress buffers large uploads
@@ -67,8 +75,7 @@ def run(listener: socket.socket) -> None:
         ident="Matchdesk",
         **_proxy_options(),
     )
-    get_resolver().url_patterns  # noqa: B018 - loads the views, so that the first page is quick
-    gc.freeze()  # or the collector would pause requests to walk through all that was loaded
+    load_views()
     address = settings.PUBLIC_URL or _local_address(listener)
     greeting = f"Matchdesk is running at {address}/ with its data in {settings.DATA_DIR}"
     if link := first_admin_link():

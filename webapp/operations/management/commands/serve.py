@@ -31,6 +31,7 @@ class Command(Daemon):
                 storage.clear_scratch(older_than=0)
             if demo and not Project.objects.filter(name=DEMO_NAME).exists():
                 create_demo(OPERATOR)
+            server.load_views()  # before the workers' own loading takes the processor
             with supervisor.workers(Queue.values):
                 threading.Thread(target=sweeper.run, daemon=True).start()
                 server.run(listener)
