@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import polars as pl
 import waitress
 from django.conf import settings
 from django.core.management import call_command
@@ -65,6 +66,9 @@ def load_views() -> None:
 def run(listener: socket.socket) -> None:
     """Serve until interrupted."""
     tempfile.tempdir = str(settings.SCRATCH_DIR)  # where waitress buffers large uploads
+    # The streaming engine hands a page's small queries between threads hundreds of times, and
+    # while workers keep the cores busy, each hand-over waits for one.
+    pl.Config.set_engine_affinity(pl.InMemoryEngine())
     server = waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],

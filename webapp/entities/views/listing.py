@@ -19,13 +19,14 @@ _ORDERS = {None: selectors.DOUBTFUL_FIRST, "size": ("-size", "number"), "id": ("
 def entities(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
     layout = Layout(fit.run)
     filters = EntityFilters(request.GET, layout.sources.values())
-    found, keys = _filtered(project, filters), []
+    found, keys = selectors.living(project), []
     text = filters.chosen("q") or ""
     if text:
         keys = keys_matching(project, text)
-        found = found.filter(
-            number__in=set(Member.objects.filter(record__in=keys).values_list("entity", flat=True))
-        )
+        homes = Member.objects.filter(record__in=keys).values_list("entity", flat=True)
+        # Not from `living`, as SQLite would then go through every entity to count these.
+        found = project.entities.filter(number__in=set(homes))
+    found = _filtered(found, filters)
     page = page_of(request, found.order_by(*_ORDERS[filters.chosen("order")]))
     members = selectors.member_rows(project, layout, [entity.number for entity in page])
     leads = {field.lead for field in layout.prominent}
@@ -54,8 +55,7 @@ def _sources(rows: list[Row]) -> list[str]:
     return sorted({row.source.name for row in rows})
 
 
-def _filtered(project: Project, filters: EntityFilters) -> QuerySet[Entity]:
-    found = selectors.living(project)
+def _filtered(found: QuerySet[Entity], filters: EntityFilters) -> QuerySet[Entity]:
     if size := filters.chosen("size"):
         found = found.filter(Q(size=1) if size == "1" else Q(size__gte=int(size)))
     if source := filters.chosen("source"):
