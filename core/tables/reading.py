@@ -18,6 +18,7 @@ from core.tables.layout import Layout, ReadOptions, Table
 from core.tables.nested import read_json
 from core.tables.parquet import read_parquet
 from core.tables.separators import is_table
+from core.tables.totals import without_totals
 from core.tables.workbooks import read_workbook
 
 _SUFFIXES = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
@@ -54,7 +55,7 @@ def _read(data: bytes, name: PurePath, options: ReadOptions) -> Table:
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
         raise InputError("The packed file is damaged, cut off or has a password.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(data, options)
+        return without_totals(read_workbook(data, options))
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data)
     for signatures, kind in _NOT_TABLES.items():
@@ -131,7 +132,7 @@ def _read_text(text: str, options: ReadOptions) -> Table:
     if options.format in ("json", "jsonl"):
         return read_json(text, options)
     if options.format == "csv" or options.separator:
-        return read_delimited(text, options)
+        return without_totals(read_delimited(text, options))
     whole, filled = pl.Series("text", [text]).str, r"[^\n]*\S[^\n]*"
     limits.check_shape(whole.count_matches(filled).item(), 1)
     return Table(whole.extract_all(filled)[0].rename("text").to_frame(), Layout("text"))
