@@ -17,6 +17,13 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 CHROMIUM_OPTIONS = ["--disable-background-networking", "--disable-component-update"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for test in items:
+        if "new_stack" in test.fixturenames:
+            test.add_marker("live")
+
+
 @pytest.fixture(scope="session")
 def new_stack(tmp_path_factory):
     """Makes installations, on PostgreSQL and Redis when the tests are."""
