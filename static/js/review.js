@@ -76,6 +76,8 @@
   function answer(button) {
     const card = deck.firstElementChild;
     if (!card) return;
+    const comment = card.querySelector("form");
+    if (comment.elements.text.value.trim()) comment.requestSubmit(); // or it would go with the card
     const bytes = crypto.getRandomValues(new Uint8Array(16));
     const batch = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
     const entry = { card, batch };
@@ -125,14 +127,18 @@
     event.preventDefault();
     const card = event.target.closest(".pair");
     const input = event.target.elements.text;
+    const text = input.value;
+    input.value = ""; // at once, so that an answer that follows does not send it again
     input.blur();
+    unsaved++;
     try {
-      const reply = await post(settings.comment, { pair: card.dataset.pair, text: input.value });
+      const reply = await post(settings.comment, { pair: card.dataset.pair, text });
       card.querySelector(".comments").insertAdjacentHTML("beforeend", await reply.text());
-      input.value = "";
     } catch (error) {
+      input.value = text;
       showTrouble(`The comment was not saved. ${error.message}`);
     }
+    unsaved--;
   });
 
   byId("review").addEventListener("click", ({ target }) => {

@@ -46,8 +46,10 @@ def test_review_by_keyboard_with_undo_and_a_lost_connection(result, page):
     expect(page.get_by_role("alert")).to_contain_text("That answer was not saved")
     assert pair_on_screen(page) == third
     page.context.set_offline(False)
-    page.keyboard.press("u")
+    page.get_by_role("textbox", name="Comment").fill("not yet entered")
+    page.get_by_role("button", name="Unsure").click()
     until(lambda: standing(project).get(third) == "unsure")
+    assert until(project.comments.filter(text="not yet entered").first).pair == third
 
 
 def test_two_stewards_share_the_queue_and_settle_a_disagreement(stack, result, open_page):
