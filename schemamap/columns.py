@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from core.tables import find_column
+
 SAMPLE_VALUES = 6
 SAMPLE_ROWS = 2000
 VALUE_LENGTH = 200
@@ -30,10 +32,10 @@ def sample_columns(
     frame: pl.DataFrame, descriptions: Mapping[str, str] | None = None
 ) -> list[Column]:
     """Each column with its commonest values."""
-    columns = []
+    names, columns = frame.columns, []
+    described = {find_column(names, n): text.strip() for n, text in (descriptions or {}).items()}
     for cells in frame:
         counts = filled(cells).to_frame("value").group_by("value", maintain_order=True).len()
         commonest = counts.sort("len", descending=True, maintain_order=True).head(SAMPLE_VALUES)
-        description = (descriptions or {}).get(cells.name, "")
-        columns.append(Column(cells.name, tuple(commonest["value"]), description))
+        columns.append(Column(cells.name, tuple(commonest["value"]), described.get(cells.name, "")))
     return columns

@@ -14,7 +14,9 @@ def read_json(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_JSON_BYTES:
             raise InputError(f"{path.name} is larger than {MAX_JSON_BYTES // 10**6} MB.")
-        return json.loads(path.read_bytes())
+        document = json.loads(path.read_bytes())
+        json.dumps(document, ensure_ascii=False).encode()  # no database or tokenizer takes "\ud800"
+        return document
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     except RecursionError as error:

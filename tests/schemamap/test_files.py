@@ -87,6 +87,7 @@ def test_examples_survive_a_round_trip(saved):
     [
         {"format": 2, "examples": []},
         {"format": 1, "examples": [3]},
+        {"format": 1, "examples": [{"header": "half \ud800", "target": None}]},
         {"format": 1, "examples": [{"header": "a", "target": ["b"]}]},
         {"format": 1, "examples": [{"header": "a", "target": None, "shape": "Okafor"}]},
     ],

@@ -75,9 +75,10 @@ def test_values_settle_a_header_of_two_meanings_and_rank_targets_for_a_code():
     assert best == ["Profile.Email.EmailAddress", "Profile.Address.Country"]
 
 
-def test_a_description_explains_a_code():
+@pytest.mark.parametrize("name", ["F017", " f017"])
+def test_a_description_explains_a_code(name):
     table = {"customer id": [], "last name": [], "F017": []}
-    found = targets(table, descriptions={"F017": "The day on which the customer was born"})
+    found = targets(table, descriptions={name: "The day on which the customer was born"})
     assert found[2] == "Profile.BirthDate"
 
 
