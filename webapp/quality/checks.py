@@ -27,6 +27,10 @@ class Reading:
     def waiting(self) -> int:
         return self.size - self.answered - self.unsure
 
+    @property
+    def needed(self) -> int:
+        return _needed(self.size, self.unsure)
+
 
 def read(check: Check, decisions: pl.DataFrame | None = None) -> Reading:
     decisions = labels(check.project) if decisions is None else decisions
@@ -35,9 +39,15 @@ def read(check: Check, decisions: pl.DataFrame | None = None) -> Reading:
     answered = answers["label"].count()
     strata = tuple(Stratum(**stratum) for stratum in check.design["strata"])
     design = Design(strata, check.design["decided_matches"])
-    enough = answered >= min(FEWEST_ANSWERS, sample.height)
+    unsure = answers.height - answered
+    enough = answered >= _needed(sample.height, unsure)
     figures = _estimate(design, tuple(answers.sort(pl.all()).iter_rows())) if enough else None
-    return Reading(check, answered, answers.height - answered, figures)
+    return Reading(check, answered, unsure, figures)
+
+
+def _needed(size: int, unsure: int) -> int:
+    """A small sample needs all its pairs but the unsure ones, as long as those are the fewer."""
+    return min(FEWEST_ANSWERS, max(size - unsure, size // 2 + 1))
 
 
 @lru_cache(maxsize=64)

@@ -38,6 +38,21 @@ def test_a_check_is_drawn_answered_and_read(matched, actor, project, run_jobs, s
     assert not project.questions.filter(check_id=check.pk).exists()
 
 
+def test_one_unsure_answer_does_not_deny_a_small_check_its_estimate(
+    matched, actor, project, run_jobs
+):
+    services.start_check(actor, project, 100)
+    run_jobs("quality.draw")
+    check = project.quality_checks.get()
+    check.sample = check.sample[:20]  # all the candidates of a small table
+    first, *rest = (pair[:2] for pair in check.sample)
+
+    decide(actor, project, [(*pair, "not-match") for pair in rest])
+    assert checks.read(check).estimate is None
+    decide(actor, project, [(*first, "unsure")])
+    assert checks.read(check).estimate
+
+
 def test_a_threshold_is_previewed_before_it_is_used(matched, actor, project, refit, sign_in):
     client, url = sign_in(actor.user), f"/projects/{project.pk}/quality/threshold/"
     before = results.current_fit(project)
