@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from webapp.demo.views import load_demo
-from webapp.review.revert_views import revert
+from webapp.review.views.revert import revert
 
 PROJECT = "projects/<int:project_id>/"
 

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
@@ -9,12 +8,12 @@ from webapp.jobs import services
 from webapp.middleware import redirect_back
 from webapp.projects.access import project_view
 from webapp.projects.models import Project
+from webapp.ui.paging import page_of
 
 
 @project_view()
 def job_list(request: HttpRequest, project: Project) -> HttpResponse:
-    jobs = project.jobs.listed().select_related("user")
-    page = Paginator(jobs, 50).get_page(request.GET.get("page"))
+    page = page_of(request, project.jobs.listed().select_related("user"))
     return render(request, "jobs/list.html", {"page": page})
 
 

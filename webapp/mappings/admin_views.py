@@ -1,10 +1,8 @@
 """The site admins' pages: object types and the example store."""
 
 import json
-from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,6 +16,8 @@ from webapp.audit import log as audit
 from webapp.mappings import forms, schemas, selectors, store
 from webapp.mappings.models import CustomType, StoredExample
 from webapp.middleware import redirect_back
+from webapp.ui.forms import submitted
+from webapp.ui.paging import page_of
 
 PAGE_SIZE = 100
 _MARKS = {
@@ -30,7 +30,7 @@ _MARKS = {
 
 @admin_view
 def types(request: HttpRequest) -> HttpResponse:
-    form = forms.SchemaFileForm(*_submitted(request))
+    form = forms.SchemaFileForm(*submitted(request))
     if form.is_valid():
         schema = form.cleaned_data["file"]
         schemas.save_types(Actor.of(request), schema)
@@ -49,7 +49,7 @@ def edit_type(request: HttpRequest) -> HttpResponse:
     kinds = {kind.name: kind for kind in selectors.site_schema().object_types}
     if "name" in request.GET and request.GET["name"] not in kinds:
         raise Http404
-    form = forms.TypeForm(kinds.get(request.GET.get("name", "")), *_submitted(request))
+    form = forms.TypeForm(kinds.get(request.GET.get("name", "")), *submitted(request))
     if form.is_valid():
         schemas.save_types(Actor.of(request), form.schema)
         return redirect("catalog:types")
@@ -70,14 +70,14 @@ def export_types(request: HttpRequest) -> HttpResponse:
 
 @admin_view
 def examples(request: HttpRequest) -> HttpResponse:
-    form = forms.ExampleFileForm(*_submitted(request))
+    form = forms.ExampleFileForm(*submitted(request))
     if form.is_valid():
         entered = form.cleaned_data
         count = store.import_examples(Actor.of(request), entered["project"], entered["file"])
         messages.success(request, f"Examples imported: {count:,}.")
         return redirect("catalog:examples")
     found = _search(request).select_related("project", "user").reverse()
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found, PAGE_SIZE)
     return render(request, "mappings/examples.html", {"page": page, "form": form})
 
 
@@ -91,7 +91,7 @@ def export_examples(request: HttpRequest) -> HttpResponse:
 @admin_view
 def edit_example(request: HttpRequest, example_id: int) -> HttpResponse:
     stored = get_object_or_404(StoredExample, pk=example_id)
-    form = forms.ExampleForm(stored, *_submitted(request))
+    form = forms.ExampleForm(stored, *submitted(request))
     if form.is_valid():
         store.edit_example(Actor.of(request), stored, **form.cleaned_data)
         return redirect("catalog:examples")
@@ -116,10 +116,6 @@ def _search(request: HttpRequest) -> QuerySet[StoredExample]:
             Q(header__icontains=word) | Q(target__icontains=word) | Q(project__name__icontains=word)
         )
     return found
-
-
-def _submitted(request: HttpRequest) -> tuple[Any, ...]:
-    return (request.POST, request.FILES) if request.method == "POST" else ()
 
 
 def _download(name: str, text: str) -> HttpResponse:

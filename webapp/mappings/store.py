@@ -91,12 +91,19 @@ def edit_example(actor: Actor, stored: StoredExample, header: str, target: str) 
 def mark_examples(actor: Actor, examples: Sequence[StoredExample], **marks: bool) -> None:
     """Set `shared` or `retired`."""
     for stored in examples:
-        before = {name: getattr(stored, name) for name in marks}
-        after = marks if stored.project_id else {k: v for k, v in marks.items() if k != "shared"}
-        if after and after != before:
+        after = {name: mark for name, mark in marks.items() if mark != getattr(stored, name)}
+        if stored.project is None:
+            after.pop("shared", None)  # no project would be left to use it
+        if after:
             StoredExample.objects.filter(pk=stored.pk).update(**after)
-            details = {"project": stored.project, "subject": stored, "before": before}
-            audit.record(actor, "example.marked", **details, after=after)  # type: ignore[arg-type]
+            audit.record(
+                actor,
+                "example.marked",
+                project=stored.project,
+                subject=stored,
+                before={name: getattr(stored, name) for name in after},
+                after=after,
+            )
 
 
 def _identity(example: Example) -> tuple[str, str, str]:

@@ -11,6 +11,7 @@ from webapp.middleware import is_htmx
 from webapp.projects.access import project_view
 from webapp.projects.models import Project, Role
 from webapp.tables.models import Source
+from webapp.ui.forms import submitted
 
 
 @project_view()
@@ -101,9 +102,7 @@ def confirm(request: HttpRequest, project: Project, source_id: int) -> HttpRespo
 
 @project_view(Role.ADMIN)
 def preferences(request: HttpRequest, project: Project) -> HttpResponse:
-    form = PreferencesForm(
-        Preferences.of(project), request.POST if request.method == "POST" else None
-    )
+    form = PreferencesForm(Preferences.of(project), *submitted(request))
     if form.is_valid():
         services.change_preferences(Actor.of(request), project, **form.cleaned_data)
         messages.success(request, "Saved. It applies from the next prediction.")

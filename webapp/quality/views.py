@@ -38,7 +38,6 @@ def home(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
         "readings": [checks.read(check, decisions) for check in latest],
         "drawing": drawing,
         "sizes": services.SIZES,
-        "fewest_answers": checks.FEWEST_ANSWERS,
         "scores": charts.score_chart(fit),
         "entities": charts.size_chart(fit),
         "movement": charts.round_chart(recent),
@@ -82,8 +81,5 @@ def _threshold(data: QueryDict) -> float:
 def _preview(fit: Fit, decisions: pl.DataFrame, threshold: float) -> dict[str, Any]:
     pairs = results.likely_pairs(fit).collect()
     effect = tradeoff.effect(pairs, decisions, fit.threshold, threshold)
-    shown = cards.brief(Layout(fit.run), (example[:2] for example in effect.examples))
-    for left, right, probability in effect.examples:
-        if card := shown.get((left, right)):
-            card.probability = probability
+    shown = cards.scored(Layout(fit.run), effect.examples)
     return {"effect": effect, "examples": shown.values(), "unchanged": threshold == fit.threshold}

@@ -73,6 +73,15 @@ def brief(layout: Layout, pairs: Iterable[Pair]) -> dict[Pair, Card]:
     }
 
 
+def scored(layout: Layout, pairs: Iterable[tuple[int, int, float]]) -> dict[Pair, Card]:
+    """`brief` cards for rows of left, right and probability."""
+    probabilities = {(left, right): probability for left, right, probability in pairs}
+    cards = brief(layout, probabilities)
+    for pair, card in cards.items():
+        card.probability = probabilities[pair]
+    return cards
+
+
 def add_decisions(cards: dict[Pair, Card]) -> None:
     for pair, decisions in standing.history(cards, with_users=True).items():
         cards[pair].decisions = decisions

@@ -107,9 +107,14 @@ def revert(actor: Actor, project: Project, user: User, since: datetime, until: d
     """Withdraw all that one steward decided in a period. Returns how many decisions that was."""
     if until < since:
         raise InputError("The period ends before it begins.")
-    made = project.decisions.filter(user=user, created_at__range=(since, until))
+    made = in_force(project, user, since, until)
     period = {"steward": user.username, "since": since, "until": until}
     return _withdraw(actor, project, made, "decision.reverted", **period)
+
+
+def in_force(project: Project, user: User, since: datetime, until: datetime) -> QuerySet[Decision]:
+    """What `revert` would withdraw."""
+    return project.decisions.filter(user=user, created_at__range=(since, until), withdrawn_at=None)
 
 
 @transaction.atomic
@@ -156,10 +161,10 @@ def _withdraw(
     actor: Actor, project: Project, decisions: QuerySet[Decision], action: str, **details: Any
 ) -> int:
     matching = Matching.lock(project)
-    in_force = decisions.filter(withdrawn_at=None)
-    withdrawn = list(in_force)
+    decisions = decisions.filter(withdrawn_at=None)
+    withdrawn = list(decisions)
     if withdrawn:
-        in_force.update(withdrawn_at=timezone.now())
+        decisions.update(withdrawn_at=timezone.now())
         _take_effect(actor, project, matching, action, withdrawn, **details)
     return len(withdrawn)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 
 from core.errors import InputError
 
@@ -54,6 +54,11 @@ def id_field(**options: Any) -> forms.IntegerField:
 def search_field(label: str) -> forms.CharField:
     widget = forms.SearchInput({"placeholder": label})
     return forms.CharField(label=label, max_length=200, widget=widget)
+
+
+def submitted(request: HttpRequest) -> tuple[Any, ...]:
+    """What binds a form: the data and files of a POST, however empty, and otherwise nothing."""
+    return (request.POST, request.FILES) if request.method == "POST" else ()
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:

@@ -23,12 +23,9 @@ def pairs(request: HttpRequest, project: Project, fit: Fit) -> HttpResponse:
     filters = PairFilters(request.GET)
     found = _filtered_pairs(project, fit, filters)
     page = page_of(request, range(found.height))
-    rows = found[list(page)].rows()
-    shown = cards.brief(Layout(fit.run), ((left, right) for left, right, *_ in rows))
+    rows = found[list(page)].select("left", "right", "probability").rows()
+    shown = cards.scored(Layout(fit.run), rows)
     cards.add_decisions(shown)
-    for left, right, probability, _ in rows:
-        if card := shown.get((left, right)):
-            card.probability = probability
     context = {"filters": filters, "page": page, "cards": shown.values()}
     return render(request, "review/pairs.html", context)
 

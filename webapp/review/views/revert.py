@@ -37,6 +37,5 @@ def revert(request: HttpRequest, project: Project) -> HttpResponse:
         count = services.revert(Actor.of(request), project, steward, since, until)
         messages.success(request, f"Reverted {count:,} decision{pluralize(count)} of {steward}.")
         return redirect("audit:project", project.pk)
-    made = project.decisions.filter(user=steward, created_at__range=(since, until))
-    count = made.filter(withdrawn_at=None).count()
+    count = services.in_force(project, steward, since, until).count()
     return render(request, "review/revert.html", {"form": form, "count": count})
