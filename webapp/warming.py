@@ -1,5 +1,8 @@
 """Work that would otherwise fall on whoever comes first. It needs no database."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import schemamap
 from core.pretrained import is_fetched
 from schemamap.models import model_names
@@ -10,7 +13,16 @@ def warm_matcher() -> None:
     import matching
     from core import synthetic
 
-    matching.match(synthetic.people(100, seed=0).frame)
+    rows = synthetic.people(100, seed=0).frame
+    matching.match(rows)
+    # A saved run's arrays are read-only, and for those some loops are compiled again.
+    with TemporaryDirectory() as folder:
+        matching.Run.build([matching.Source("people", rows[:99], range(99))]).save(
+            Path(folder, "a")
+        )
+        run = matching.Run.load(Path(folder, "a"))
+        run.lookup(rows.row(99, named=True), "people", run.score().model)
+        run.update([matching.Source("people", rows, range(100))])
 
 
 def warm_mapper() -> None:

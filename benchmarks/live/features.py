@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -54,7 +54,10 @@ def main(folder: Path, rows: int | None) -> None:
         seconds.setdefault(feature, {})[interface] = time.perf_counter() - started
 
     browser, api, command_line, library = (partial(timed, name) for name in INTERFACES)
-    with installation() as stack:
+    with ExitStack() as running:
+        with browser("Start-up on a new data folder"):
+            stack = running.enter_context(installation())
+            Client(stack, "/", {}).get("sign-in/")
         people = _people(folder, rows, stack.folder.with_name("people.csv"))
         _starting(stack, browser, command_line, library)
         _by_api(stack, people, api)
@@ -83,10 +86,6 @@ def _people(folder: Path, rows: int | None, file: Path) -> People:
 
 def _starting(stack: Stack, browser: Timed, command_line: Timed, library: Timed) -> None:
     stack.stop()
-    new = Stack(stack.folder.with_name("first"))
-    with new, browser("Start-up on a new data folder"):
-        new.start()
-        Client(new, "/", {}).get("sign-in/")
     with browser("Start-up, until the models are loaded"):
         with browser("Start-up"):
             stack.start()
