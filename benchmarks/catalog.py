@@ -44,7 +44,7 @@ ACCURACY = {
         "softtoken_speed {sets}/amazon-google" + _SHORT,
         *(_on_sets("softtoken", "amazon-google") + f"{_SHORT} --option {o}" for o in _ABLATIONS),
     ],
-    "scale-answers": ["scale {people} {million} --answers 100"],
+    "scale-answers": ["scale {people} {million} --answers 100", "accuracy {million}"],
 }
 TIMINGS = {
     "features": ["live.features {people} --rows 1000", "live.features {people}"],

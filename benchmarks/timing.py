@@ -1,10 +1,10 @@
-"""The time and the memory of a command."""
+"""The time and the memory of a command, and tables as the docs have them."""
 
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
@@ -25,3 +25,8 @@ def cost_of(*arguments: object, environment: Mapping[str, str] | None = None) ->
             errors.seek(0)
             sys.exit(f"matchdesk {arguments[0]} failed:\n{errors.read()}")
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 2**20)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for cells in (headers, ["---"] * len(headers), *rows):
+        print(f"| {' | '.join(cells)} |")

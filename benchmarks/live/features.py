@@ -23,7 +23,7 @@ import schemamap
 from benchmarks.entity_sets import EntitySet
 from benchmarks.live.client import Api, Browser, Client
 from benchmarks.live.installation import back_up_and_restore, installation, wait_for_workers
-from benchmarks.timing import cost_of
+from benchmarks.timing import cost_of, print_table
 from benchmarks.truth import Truth
 from core.tables import MEDIA_TYPES, read_table, write_table
 from tests.live.stack import Stack
@@ -68,11 +68,11 @@ def main(folder: Path, rows: int | None) -> None:
         stack.stop()
         _as_library(people.file, library)
 
-    title = f"Seconds for {len(people.entities):,} people"
-    print(f"{title:40}" + "".join(f"{name:>14}" for name in INTERFACES))
-    for feature, own in seconds.items():
-        cells = (f"{own[name]:14.2f}" if name in own else " " * 14 for name in INTERFACES)
-        print(f"{feature:40}{''.join(cells)}".rstrip())
+    cells = (
+        [feature, *(f"{own[name]:.2f}" if name in own else "" for name in INTERFACES)]
+        for feature, own in seconds.items()
+    )
+    print_table([f"Seconds for {len(people.entities):,} people", *INTERFACES], cells)
 
 
 def _people(folder: Path, rows: int | None, file: Path) -> People:

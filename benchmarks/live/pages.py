@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.live.client import Api, Browser
 from benchmarks.live.installation import installation, wait_for_workers
 from benchmarks.live.stewards import Steward, matched_people
+from benchmarks.timing import print_table
 from tests.live.stack import until
 from webapp.projects.models import Project
 from webapp.tables import records
@@ -71,22 +72,25 @@ def main(rows: int, rounds: int, training: bool) -> None:
         set_automatic(stack.actor, project, False)
         wait_for_workers(stack)
         steward, api = Steward(Browser(stack, project), entity), Api(stack, project)
-        phases = {"First": _work(steward, api, project, 1)}
-        phases["Refitting"] = _work(steward, api, project, rounds)
+        first = _work(steward, api, project, 1)
+        phases = {"": _work(steward, api, project, rounds)}
         if training:
             job = start_training(stack.actor, project)
             until(lambda: job.refresh_from_db() or job.share > 0 or not job.active)
-            phases["Also training"] = _work(steward, api, project, rounds)
+            phases[", while a model trains"] = _work(steward, api, project, rounds)
             job.refresh_from_db()
             print(f"At the end, training was {job.state}.")
 
-    first = phases.pop("First")
-    print(f"{f'Milliseconds at {rows:,} records':42}" + "".join(f"{name:>18}" for name in phases))
-    print(f"{'':34}{'first':>8}" + f"{'median':>10}{'95%':>8}" * len(phases))
-    for name in first:
-        figures = [np.percentile(phase[name], [50, 95]) * 1000 for phase in phases.values()]
-        later = "".join(f"{median:10.0f}{high:8.0f}" for median, high in figures)
-        print(f"{name:34}{first[name][0] * 1000:8.0f}{later}")
+    columns = {"First": (first, 50)} | {
+        figure + when: (seconds, percentile)
+        for when, seconds in phases.items()
+        for figure, percentile in (("Median", 50), ("95%", 95))
+    }
+    cells = (
+        [name, *(f"{1000 * np.percentile(own[name], at):.0f}" for own, at in columns.values())]
+        for name in first
+    )
+    print_table([f"Milliseconds at {rows:,} records", *columns], cells)
     print(f"Answers refused: {steward.errors}")
 
 
