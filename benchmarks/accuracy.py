@@ -15,7 +15,7 @@ import polars as pl
 from benchmarks.entity_sets import EntitySet, prior_without
 from benchmarks.truth import Truth, answering
 from matching import Run
-from matching.index import PAIR
+from matching.pairs import PAIR
 
 _MOST_ANSWERS = 300
 

@@ -18,7 +18,7 @@ from matching.augment.policy import Policy, best_candidates
 from matching.augment.requests import Request, compare
 from matching.augment.routing import CONFIDENCE_THRESHOLD, both_ways, doubtful_records, keys_of
 from matching.augment.server import Server
-from matching.index import PAIR
+from matching.pairs import PAIR
 
 
 def by_equation_6(scored: pl.DataFrame, count: int) -> list[int]:

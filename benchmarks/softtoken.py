@@ -16,7 +16,7 @@ import polars as pl
 
 from benchmarks.entity_sets import EntitySet, prior_without
 from matching import Run
-from matching.index import PAIR
+from matching.pairs import PAIR
 from matching.softtoken.blend import Say
 from matching.softtoken.calibration import f1_alone
 from matching.softtoken.cascade import Cascade

@@ -7,7 +7,7 @@ import polars as pl
 
 from benchmarks.entity_sets import EntitySet
 from matching import NO_DECISIONS, Outcome, Run
-from matching.index import PAIR
+from matching.pairs import PAIR
 
 ROUND = 20
 

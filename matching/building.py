@@ -8,8 +8,9 @@ import polars as pl
 
 from core.errors import InputError
 from core.progress import Progress
-from matching.index import COMPARE, PAIR, SEARCH, Index, Spread
+from matching.index import COMPARE, SEARCH, Index, Spread
 from matching.native import on_threads
+from matching.pairs import codes, from_codes, lacking
 from matching.search.postings import ROW_BITS
 from matching.sources import Source
 
@@ -36,8 +37,8 @@ def find_candidates(
     found = index.finder.choose(
         pl.concat(_step(index, SEARCH, rows, progress, spread)), rows.height
     )
-    pairs = [also.select(PAIR).with_columns(wanted=True), found.with_columns(wanted=False)]
-    return pl.concat(pairs).unique(PAIR, keep="first").sort(PAIR)
+    every = codes(found).append(codes(lacking(found, also))).sort()
+    return from_codes(every).with_columns(wanted=every.is_in(codes(also).implode()))
 
 
 def compare_candidates(

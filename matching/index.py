@@ -1,7 +1,8 @@
 """Everything that a worker needs to find and compare pairs. Pairs here name rows, not keys."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -17,10 +18,9 @@ from matching.features.coverage import coverage_features
 from matching.features.overlap import overlap_features
 from matching.features.typed import field_features, kind_features
 from matching.prior import Prior, predict
-from matching.search.candidates import Finder, ordered
+from matching.search.candidates import Finder
 from matching.sources import Source
 
-PAIR = ["left", "right"]
 SEARCH, COMPARE = "search", "compare"
 _WORTH_KEEPING = -6  # in a large table: the least logit of a pair seen alone
 Spread = Callable[["Index", str, list[pl.DataFrame]], Iterable[pl.DataFrame]]
@@ -42,6 +42,20 @@ class Index:
         if is_worth_embedding(records.pieces["main"], records.ids["source"]):
             records = records.with_meaning(progress)
         return cls(encoder, records, Finder.build(encoder, records, within), prior_text)
+
+    def encode(self, sources: Sequence[Source]) -> Records:
+        """Later records, in the form of its own."""
+        if not sources:
+            return self.records.take(np.arange(0))
+        records = self.encoder.encode(sources)
+        return records.with_meaning(silent) if self.records.has_meaning else records
+
+    def amended(self, kept: np.ndarray, arrived: Records) -> Self:
+        """With only the rows `kept`, and then those that `arrived`."""
+        records = self.records if len(kept) == len(self.records) else self.records.take(kept)
+        records = records.followed_by(arrived)
+        finder = self.finder.amended(self.encoder, records, kept)
+        return replace(self, records=records, finder=finder)
 
     @property
     def prior(self) -> Prior:
@@ -76,12 +90,15 @@ class Index:
 
     def rows_of(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Pairs of keys as pairs of rows, without unknown keys or a record paired with itself."""
-        keys = self.records.ids["key"]
-        rows = pl.int_range(len(keys), dtype=pl.Int32, eager=True)
-        found = pairs.with_columns(
-            pl.col(PAIR).cast(pl.Int64).replace_strict(keys, rows, default=None)
-        )
-        return found.filter(pl.col("left") != pl.col("right")).with_columns(ordered())
+        keys = self.records.ids["key"].to_numpy()
+        wanted = np.stack(ends(pairs))
+        rows = self._by_key[keys[self._by_key].searchsorted(wanted).clip(max=len(keys) - 1)]
+        usable = (keys[rows] == wanted).all(axis=0) & (rows[0] != rows[1])
+        return pairs.with_columns(left=rows.min(axis=0), right=rows.max(axis=0)).filter(usable)
+
+    @cached_property
+    def _by_key(self) -> np.ndarray:
+        return self.records.ids["key"].to_numpy().argsort(kind="stable").astype(np.int32)
 
     def keys_of(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """In a link, `left` is from the earlier source."""

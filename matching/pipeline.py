@@ -14,7 +14,7 @@ from matching.encoding.fields import cells
 from matching.entities.decisions import Decisions
 from matching.entities.outcome import Outcome, Settings
 from matching.golden import Traits, golden_records, lead_of
-from matching.index import PAIR
+from matching.pairs import PAIR
 from matching.run import NO_DECISIONS, Run, Scores
 from matching.tables import Tables
 

@@ -8,21 +8,20 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from core.errors import InputError
 from core.progress import Progress, portion, silent
 from matching import building, reasons, scoring, store
 from matching.encoding.fields import Field
-from matching.encoding.records import only_rows, upload_hashes
 from matching.entities.outcome import Outcome, Settings, resolve
-from matching.extending import renumbered, touching
 from matching.features.habits import Habits
-from matching.index import PAIR, SEARCH, Index, Spread
+from matching.index import SEARCH, Index, Spread
 from matching.learning.model import Model
+from matching.pairs import PAIR, lacking, picked, renumbered, touching
 from matching.prior import SHIPPED
-from matching.search.candidates import Finder
 from matching.sources import Source
 
 NO_DECISIONS = pl.DataFrame(schema={"left": pl.Int64, "right": pl.Int64, "label": pl.Int8})
-_MOST_CHANGED = 0.25  # past this share of the records, the statistics are worth learning again
+_MOST_CHANGED = 0.25  # of the records
 _FOLDS = 5
 
 
@@ -40,6 +39,7 @@ class Run:
     index: Index
     pairs: pl.DataFrame  # of rows: left, right, features, logit
     habits: list[Habits]  # one for each step of the prior
+    changes: int = 0  # records added, replaced or removed since the last full run
 
     @classmethod
     def build(
@@ -123,33 +123,30 @@ class Run:
         )
         return matches.sort("probability", "key", descending=[True, False]).head(limit)
 
-    def update(self, sources: Sequence[Source], progress: Progress = silent) -> Self:
-        """A run over the sources as they now are. Only new and changed records are matched."""
-        building.check(list(sources))
-        old, encoder, within = self.index.records, self.index.encoder, self.index.finder.within
-        now = [
-            pl.DataFrame({"key": pl.Series(s.keys, dtype=pl.Int64), "upload": upload_hashes(s)})
-            for s in sources
-        ]
-        kept = np.flatnonzero(_among(old.ids, pl.concat(now)))
-        changed = [only_rows(s, ~_among(ids, old.ids)) for s, ids in zip(sources, now, strict=True)]
-        churn = len(old) - len(kept) + sum(source.frame.height for source in changed)
-        if not encoder.fits(sources) or churn > _MOST_CHANGED * len(old):
-            return self.build(sources, within, prior=self.index.prior_text, progress=progress)
+    def is_worth_updating(self, changes: int) -> bool:
+        """False once so many records have changed that the statistics should be learned again."""
+        return self.changes + changes <= _MOST_CHANGED * len(self.index.records)
 
-        progress(0.1, "Matching what changed")
-        arrived = encoder.encode(changed)
-        records = old.take(kept).followed_by(
-            arrived.with_meaning(silent) if old.has_meaning else arrived
-        )
-        index = replace(self.index, records=records, finder=Finder.build(encoder, records, within))
-        run = replace(self, index=index, pairs=renumbered(self.pairs, kept))
+    def update(self, changed: Sequence[Source], removed: Sequence[int] | pl.Series = ()) -> Self:
+        """The run with these records added, or in place of those with their keys.
+
+        Only they are searched for and compared, under the statistics of the last full run.
+        """
+        if not self.index.encoder.fits(changed):
+            raise InputError("The tables or their columns have changed, so a full run is needed.")
+        arrived = self.index.encode(changed)
+        keys = pl.concat([pl.Series(removed, dtype=pl.Int64), arrived.ids["key"]])
+        is_gone = self.index.records.ids["key"].is_in(keys.implode()).to_numpy()
+        kept = np.flatnonzero(~is_gone)
+        index = self.index.amended(kept, arrived)
+        pairs = renumbered(self.pairs, kept) if is_gone.any() else self.pairs
+        run = replace(self, index=index, pairs=pairs, changes=self.changes + len(keys))
+
         # Copies of a record that has gone may have been linked only through it.
-        bereaved = np.isin(records.ids["twin"], np.delete(old.ids["twin"].to_numpy(), kept))
-        arrivals = pl.DataFrame(
-            {"row": np.union1d(np.flatnonzero(bereaved), np.arange(len(kept), len(records)))}
-        )
-        new = index.finder.choose(index.work(SEARCH, arrivals), arrivals.height).sort(PAIR)
+        orphaned = self.index.records.ids["twin"].filter(is_gone).implode()
+        wanted = pl.col("twin").is_in(orphaned) | (pl.col("row") >= len(kept))
+        rows = index.records.ids.with_row_index("row").filter(wanted).select("row")
+        new = index.finder.choose(index.work(SEARCH, rows), rows.height)
         return replace(run, pairs=run._including(new))
 
     def save(self, folder: Path) -> None:
@@ -162,36 +159,18 @@ class Run:
     def _fit(self, decisions: pl.DataFrame) -> tuple[pl.DataFrame, Model]:
         answers = self.index.rows_of(decisions)
         pairs, answers = self._including(answers), answers.drop_nulls("label")
-        answered, labels = _pick(pairs, answers), answers["label"].to_numpy()
+        answered, labels = picked(pairs, answers), answers["label"].to_numpy()
         return pairs, Model.fit(self.index.records, pairs, answered, labels)
 
     def _features_of(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        return _pick(self._including(wanted), wanted)
+        return picked(self._including(wanted), wanted)
 
     def _including(self, wanted: pl.DataFrame) -> pl.DataFrame:
         """The run's pairs, and any of `wanted` that were not candidates."""
-        if wanted.is_empty():
-            return self.pairs
-        new = (
-            wanted.select(PAIR)
-            .unique()
-            .join(self.pairs.select(PAIR), on=PAIR, how="anti")
-            .sort(PAIR)
-        )
+        new = lacking(self.pairs, wanted)
         if new.is_empty():
             return self.pairs
         known = touching(self.pairs, new.to_numpy().ravel(), len(self.index.records))
         return pl.concat(
             [self.pairs, scoring.score_new(self.index, self.index.records, new, known, self.habits)]
         )
-
-
-def _pick(pairs: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
-    """The rows of `pairs` that `wanted` names, in its order."""
-    places = pairs.select(PAIR).with_row_index("place")
-    return pairs[wanted.select(PAIR).join(places, on=PAIR, maintain_order="left")["place"]]
-
-
-def _among(ids: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
-    version = pl.col("key").cast(pl.UInt64, wrap_numerical=True) ^ pl.col("upload")
-    return ids.select(version).to_series().is_in(others.select(version).to_series().implode())

@@ -9,7 +9,8 @@ from matching.encoding.records import Records
 from matching.features import as_frame
 from matching.features.context import friend_features, rivalry_features
 from matching.features.habits import Habits
-from matching.index import PAIR, Index
+from matching.index import Index
+from matching.pairs import PAIR
 from matching.prior import predict
 
 _STRANGERS = 4000

@@ -35,8 +35,11 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def writing(name: str) -> Iterator[Path]:
-    """Create a file or a folder at the path given. It is stored if the block succeeds."""
+def writing(name: str, lasting: bool = True) -> Iterator[Path]:
+    """Create a file or a folder at the path given. It is stored if the block succeeds.
+
+    What only a running job reads need not be `lasting`, which spares the wait for the disk.
+    """
     with scratch() as folder:
         draft = folder / Path(name).name
         yield draft
@@ -44,7 +47,7 @@ def writing(name: str) -> Iterator[Path]:
             with file.open("rb") as content:
                 if _is_remote():
                     default_storage.save((name / file.relative_to(draft)).as_posix(), content)
-                else:
+                elif lasting:
                     os.fsync(content)  # or after a power cut a row could name an empty file
         _move(draft, _local_path(name))
 

@@ -11,7 +11,7 @@ from benchmarks.entity_sets import EntitySet, as_sources
 from core.progress import silent
 from core.synthetic import Mess, Sample, companies, people, products
 from matching import NO_DECISIONS, Index, building
-from matching.index import PAIR
+from matching.pairs import PAIR
 
 _MOST_ROWS = 10_000
 

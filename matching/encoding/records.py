@@ -23,7 +23,7 @@ _PRECEDENTS = 200
 
 @dataclass(frozen=True)
 class Records:
-    ids: pl.DataFrame  # key, source, upload (a hash of the cells), twin (a hash of the values)
+    ids: pl.DataFrame  # key, source, twin (a hash of the values)
     values: pl.DataFrame  # normalised; null is missing
     counts: pl.DataFrame  # how many records share each value
     pieces: dict[str, Ragged]  # texts as bytes, their tokens, and their embeddings
@@ -86,23 +86,13 @@ class Encoder:
         return encoder, records
 
     def fits(self, sources: Sequence[Source]) -> bool:
-        return self.shapes == _shapes(sources) and self.source_names == [s.name for s in sources]
+        return all(self.shapes.get(name) == shape for name, shape in _shapes(sources).items())
 
     def encode(self, sources: Sequence[Source]) -> Records:
         ids = _identify(sources, self.source_names)
         values = _normalise(sources, self.fields, self.precedents)
         values = self.layout.with_derived(values, ids["source"])
         return _tokenise(ids, values, self.layout, len(self.word_rarity))
-
-
-def upload_hashes(source: Source) -> pl.Series:
-    """Changes when a row's cells do. Another polars may hash otherwise, which costs a full run."""
-    return source.frame.hash_rows().alias("upload")
-
-
-def only_rows(source: Source, wanted: pl.Series) -> Source:
-    keys = pl.Series(source.keys, dtype=pl.Int64).filter(wanted)
-    return replace(source, frame=source.frame.filter(wanted), keys=keys)
 
 
 def _shapes(sources: Sequence[Source]) -> dict[str, dict[str, str]]:
@@ -112,7 +102,7 @@ def _shapes(sources: Sequence[Source]) -> dict[str, dict[str, str]]:
 def _identify(sources: Sequence[Source], names: list[str]) -> pl.DataFrame:
     return pl.concat(
         pl.DataFrame({"key": pl.Series(source.keys, dtype=pl.Int64)}).with_columns(
-            upload_hashes(source), source=pl.lit(names.index(source.name), pl.Int32)
+            source=pl.lit(names.index(source.name), pl.Int32)
         )
         for source in sources
     )

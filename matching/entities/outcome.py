@@ -10,7 +10,7 @@ from matching.entities.links import AUTO, LINKS, link_name, single_sources
 from matching.entities.questions import choose_questions, doubts, open_merges
 from matching.features import ends
 from matching.index import Index
-from matching.search.candidates import is_findable
+from matching.pairs import picked
 
 
 @dataclass(frozen=True)
@@ -50,23 +50,21 @@ def resolve(
         if within
         else single_sources(settings.link, weighed, source, sources)
     )
-    findable = ids.select(is_findable()).to_series().to_numpy(writable=True)
-    rules = Rules(
-        float(settings.threshold), source, findable, single, within, index.finder.effort.neighbours
-    )
+    findable, neighbours = index.finder.findable, index.finder.effort.neighbours
+    rules = Rules(float(settings.threshold), source, findable, single, within, neighbours)
     clustering = cluster(weighed, decisions, rules)
     labels, merges = clustering.labels, open_merges(clustering, decisions)
 
-    questions = choose_questions(merges, decisions).select("left", "right")
-    questions = questions.join(pairs, on=["left", "right"], maintain_order="left")
+    questions = picked(pairs, choose_questions(merges, decisions))
+    keys = ids["key"].to_numpy()
+    smallest = keys.copy()
+    np.minimum.at(smallest, labels, keys)
     return Outcome(
         pairs=index.keys_of(pairs).with_columns(match=labels[left] == labels[right]),
         clusters=ids.select(
-            "key",
-            cluster=pl.min("key").over(pl.Series(labels)),
-            doubt=doubts(merges, ids.height)[labels],
+            "key", cluster=smallest[labels], doubt=doubts(merges, ids.height)[labels]
         ),
         questions=index.keys_of(questions),
-        conflicts=decisions.conflicts(ids["key"].to_numpy()),
+        conflicts=decisions.conflicts(keys),
         link=link_name(single),
     )

@@ -26,7 +26,8 @@ _WORD_BUCKETS = 1 << 18
 
 def levels(pairs: pl.DataFrame, comparison: int) -> np.ndarray:
     scores = pairs[f"agree_{comparison}"].to_numpy()
-    return np.where(np.isnan(scores), MISSING, _LEVEL_EDGES.searchsorted(scores, "right"))
+    passed = (scores >= _LEVEL_EDGES[:, None]).sum(axis=0, dtype=np.int8)
+    return (passed + np.int8(MISSING) * np.isnan(scores)).astype(np.intp)
 
 
 @dataclass(frozen=True)

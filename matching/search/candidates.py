@@ -1,6 +1,6 @@
 """Chooses the pairs that are worth comparing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import polars as pl
 
 from matching.encoding.records import Encoder, Records
 from matching.features.overlap import closeness
+from matching.pairs import codes, from_codes, ordered
 from matching.search import postings
 from matching.search.by_meaning import nearest_by_meaning
 from matching.search.postings import Keyed, Postings
@@ -47,17 +48,26 @@ class Finder:
 
     @classmethod
     def build(cls, encoder: Encoder, records: Records, within: bool) -> Self:
-        finder = cls(
-            within,
-            Effort.for_size(len(records), within),
-            float(1 - np.log(_COMMON_FROM) / np.log(len(records) + 21)),
-            [],
-        )
-        indexed = records.ids.with_row_index("row").filter(is_findable())
-        for source in range(len(encoder.source_names)):
-            rows = indexed.filter(source=source)["row"].to_numpy().astype(np.int64)
-            finder.by_source.append(postings.build(finder._keyed(encoder, records), rows))
-        return finder
+        effort = Effort.for_size(len(records), within)
+        common = float(1 - np.log(_COMMON_FROM) / np.log(len(records) + 21))
+        empty = cls(within, effort, common, [postings.EMPTY] * len(encoder.source_names))
+        return empty.amended(encoder, records, kept=np.arange(0))
+
+    def amended(self, encoder: Encoder, records: Records, kept: np.ndarray) -> Self:
+        """For `records`: the rows `kept` of those that it knew, followed by new ones."""
+        keyed, by_source = self._keyed(encoder, records), []
+        for source, listed in enumerate(self.by_source):
+            listed = postings.narrowed(listed, kept)
+            own = np.flatnonzero(records.ids["source"] == source)
+            rows = own[_first_copies(records.ids["twin"].to_numpy()[own])]
+            unlisted = np.pad(listed.damping, (0, len(records) - len(kept)))[rows] == 0
+            by_source.append(postings.extended(listed, keyed, rows[unlisted]))
+        return replace(self, by_source=by_source)
+
+    @property
+    def findable(self) -> np.ndarray:
+        """Per row: false for surplus copies, which are nobody's candidates."""
+        return np.any([listed.damping > 0 for listed in self.by_source], axis=0)
 
     def shortlist(
         self, encoder: Encoder, queries: Records, rows: np.ndarray, everywhere: bool = False
@@ -93,25 +103,33 @@ class Finder:
         )
 
     def choose(self, neighbours: pl.DataFrame, searched: int) -> pl.DataFrame:
-        """Each pair once. Past the budget, the remotest go, but no record loses its nearest."""
-        pairs = (
-            neighbours.with_columns(ordered())
-            .group_by("left", "right")
-            .agg(pl.max("claim"))
-            .top_k(int(self.effort.pairs_per_record * searched), by=["claim", "left", "right"])
-        )
-        return pairs.select("left", "right")
+        """Each pair once, in order. Past the budget the remotest go, but no record's nearest."""
+        named = codes(neighbours.with_columns(ordered())).to_numpy()
+        order = named.argsort()
+        firsts = np.flatnonzero(np.diff(named[order], prepend=-1))
+        claims = np.maximum.reduceat(neighbours["claim"].to_numpy()[order], firsts)
+        kept = _highest(claims, int(self.effort.pairs_per_record * searched))
+        return from_codes(named[order[firsts[kept]]])
 
     def _keyed(self, encoder: Encoder, records: Records) -> Keyed:
         words, trigrams = records.pieces["words"], records.pieces["trigrams"]
         return Keyed(words, trigrams, encoder.word_rarity, self.common, self.effort.is_thorough)
 
 
-def is_findable() -> pl.Expr:
-    return pl.int_range(pl.len()).over("source", "twin") < _INDEXED_COPIES
+def _first_copies(twins: np.ndarray) -> np.ndarray:
+    """Per row: whether it is among the first few with its values."""
+    order = twins.argsort(kind="stable")
+    surplus = twins[order[_INDEXED_COPIES:]] == twins[order[:-_INDEXED_COPIES]]
+    first = np.ones(len(twins), bool)
+    first[order[_INDEXED_COPIES:][surplus]] = False
+    return first
 
 
-def ordered() -> pl.Expr:
-    """`left` and `right`, the lesser first."""
-    lesser, greater = pl.min_horizontal("left", "right"), pl.max_horizontal("left", "right")
-    return pl.struct(left=lesser, right=greater).struct.unnest()
+def _highest(claims: np.ndarray, most: int) -> np.ndarray:
+    """Their places, in order. Of equal claims, the later win."""
+    if len(claims) <= most:
+        return np.arange(len(claims))
+    least = np.partition(claims, -most)[-most]
+    wins = claims > least
+    wins[np.flatnonzero(claims == least)[wins.sum() - most :]] = True
+    return np.flatnonzero(wins)

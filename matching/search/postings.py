@@ -31,15 +31,43 @@ class Keyed(NamedTuple):
 class Postings(NamedTuple):
     entries: np.ndarray  # sorted; a key's hash in the high bits and a row in the low
     directory: np.ndarray  # where each value of the hash's top bits begins
-    damping: np.ndarray  # per row, so that long records do not match everything
+    damping: np.ndarray  # per row, so that long records do not match everything; 0 if unlisted
 
 
-def build(records: Keyed, rows: np.ndarray) -> Postings:
+EMPTY = Postings(np.empty(0, np.uint64), np.zeros(3, np.int64), np.empty(0, np.float32))
+
+
+def extended(listed: Postings, records: Keyed, rows: np.ndarray) -> Postings:
+    """With these rows too. The rows that are listed already must be the first of `records`."""
     entries, damping = _entries(records, rows)
     entries.sort()
-    bits = max(1, len(entries).bit_length() - 3)
-    edges = np.arange(1 << bits, dtype=np.uint64) << np.uint64(64 - bits)
-    return Postings(entries, np.append(entries.searchsorted(edges), len(entries)), damping)
+    if len(listed.entries):
+        entries = np.insert(listed.entries, listed.entries.searchsorted(entries), entries)
+    damping[: len(listed.damping)] += listed.damping
+    return _with_directory(entries, damping)
+
+
+def narrowed(listed: Postings, kept: np.ndarray) -> Postings:
+    """For records that were cut down to the rows `kept`, which are sorted."""
+    if len(kept) == len(listed.damping):
+        return listed
+    places = np.full(len(listed.damping), _ROW_MASK)
+    places[kept] = np.arange(len(kept))
+    rows = places[listed.entries & _ROW_MASK]
+    entries = (listed.entries & ~_ROW_MASK | rows)[rows != _ROW_MASK]
+    return _with_directory(entries, listed.damping[kept])
+
+
+def _with_directory(entries: np.ndarray, damping: np.ndarray) -> Postings:
+    return Postings(entries, _directory(entries, max(1, len(entries).bit_length() - 3)), damping)
+
+
+@compiled
+def _directory(entries: np.ndarray, bits: int) -> np.ndarray:
+    counts = np.zeros((1 << bits) + 1, np.int64)
+    for entry in entries:
+        counts[np.int64(entry >> np.uint64(64 - bits)) + 1] += 1
+    return counts.cumsum()
 
 
 @compiled

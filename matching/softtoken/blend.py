@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit, softmax
 
-from matching.index import PAIR
+from matching.pairs import PAIR
 from matching.softtoken.calibration import f1, log_loss
 
 SURE = 0.98  # the fast model's word stands above this probability, and below 1 minus it

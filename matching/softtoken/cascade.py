@@ -9,7 +9,7 @@ import polars as pl
 from core.progress import Progress, portion, silent
 from matching.augment.augmenter import Augmenter
 from matching.augment.routing import doubtful_records, keys_of
-from matching.index import PAIR
+from matching.pairs import PAIR
 from matching.run import Run, Scores
 from matching.softtoken.blend import Say, uncertain_band
 from matching.softtoken.lessons import Lessons, confident_pairs, shortfall, split

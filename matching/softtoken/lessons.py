@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-from matching.index import PAIR
+from matching.pairs import PAIR
 
 HELD_OUT_PERCENT = 30
 FEWEST_LABELS = 60

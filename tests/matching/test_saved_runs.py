@@ -1,6 +1,7 @@
 """A run is saved, shared out, updated, explained and looked up in."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ import pytest
 from core.errors import InputError
 from core.synthetic import Mess, people, products
 from matching import Index, Model, Run, Source, building
+from matching.search import postings
 from tests.matching.helpers import decided, pairwise_f1, source, truthful
 
 SAMPLE = people(1000, 930, Mess(blanks=0.02))
@@ -45,7 +47,7 @@ def test_sharding_does_not_change_the_result(run, tmp_path, monkeypatch):
 
 
 def test_an_update_matches_new_rows_and_leaves_old_scores_alone(run):
-    updated = run.update([Source("people", SAMPLE.frame[5:], np.arange(5, 1000))])
+    updated = run.update([source(SAMPLE.frame[950:], start=950)], removed=range(5))
     before, after = run.score().pairs, updated.score().pairs
     assert after.filter(pl.col("right") < 950).equals(before.filter(pl.col("left") >= 5))
     clusters = updated.resolve(updated.score()).clusters
@@ -53,10 +55,37 @@ def test_an_update_matches_new_rows_and_leaves_old_scores_alone(run):
 
 
 def test_an_update_matches_a_changed_row_again(run):
-    frame = pl.concat([SAMPLE.frame[900], SAMPLE.frame[1:950]])
-    updated = run.update([source(frame)])
+    updated = run.update([source(SAMPLE.frame[900])])
     cluster = dict(updated.resolve(updated.score()).clusters.select("key", "cluster").rows())
     assert cluster[0] == cluster[900]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_updated_index_is_the_one_that_its_records_would_get(seed):
+    random = np.random.default_rng(seed)
+    frame = SAMPLE.frame[random.integers(120, size=400)]  # so that there are many copies
+    run = Run.build([source(frame[:150], "a"), source(frame[150:300], "b", 150)])
+    for start in (300, 350):
+        keys = np.append(random.choice(150, 10, replace=False), np.arange(start, start + 40))
+        changed = Source("a", frame[start : start + 50], keys)
+        run = run.update([changed], removed=random.integers(150, 300, size=20))
+
+    index = run.index
+    empty = replace(index.finder, by_source=[postings.EMPTY] * 2)
+    afresh = empty.amended(index.encoder, index.records, kept=np.arange(0))
+    for got, wanted in zip(index.finder.by_source, afresh.by_source, strict=True):
+        assert all(map(np.array_equal, got, wanted))
+    assert index.records.ids["key"].is_unique().all()
+
+
+def test_small_updates_add_up_to_a_full_run(run):
+    assert run.is_worth_updating(150)
+    assert not run.update([], removed=range(150)).is_worth_updating(150)
+
+
+def test_an_update_with_other_columns_is_refused(run):
+    with pytest.raises(InputError, match="full run"):
+        run.update([source(SAMPLE.frame[950:].drop("phone"), start=950)])
 
 
 def test_a_lookup_finds_a_records_entity_and_nothing_for_a_stranger(run):
@@ -87,7 +116,7 @@ def test_reasons_name_the_fields_and_hold_no_values():
 
 def test_copies_stay_together_when_their_first_rows_are_removed():
     frame = pl.concat([SAMPLE.frame[[0] * 5], SAMPLE.frame[1:200]])
-    run = Run.build([source(frame)]).update([source(frame[3:], start=3)])
+    run = Run.build([source(frame)]).update([], removed=[0, 1, 2])
     assert run.resolve(run.score()).clusters["cluster"][:2].n_unique() == 1
 
 

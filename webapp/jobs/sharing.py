@@ -101,7 +101,7 @@ def _take(shared_id: int) -> range:
 
 
 def _write(shared: SharedWork, name: str, frame: pl.DataFrame) -> None:
-    with storage.writing(f"{shared.folder}/{name}") as path:
+    with storage.writing(f"{shared.folder}/{name}", lasting=False) as path:
         frame.write_ipc(path)
 
 

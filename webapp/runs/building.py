@@ -1,9 +1,9 @@
 """The match job: from the tables to a saved run, and on to its first fit."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict
-
-import polars as pl
 
 import matching
 from core.errors import InputError
@@ -16,7 +16,8 @@ from webapp.review.labels import labels
 from webapp.runs import fitting, inputs, results, sharding
 from webapp.runs.fields import lay_out
 from webapp.runs.models import Matching, Run
-from webapp.runs.sources import load_sources
+from webapp.runs.sources import load_changes, load_sources
+from webapp.tables import records
 from webapp.tables.models import Source
 
 
@@ -31,62 +32,67 @@ def match(task: Task, afresh: bool) -> None:
         _clear(task)
         return
     row.inputs = inputs.describe(tables, state)
-    _build(task, row, tables, state.fit.run if state.fit and not afresh else None)
-    if _mark_ready(task, row):
-        fitting.fit_first(task, row, portion(task.progress, 0.78, 1))
-
-
-def _build(task: Task, row: Run, tables: list[Source], last: Run | None) -> None:
     task.progress(0, "Reading the records")
-    sources = load_sources(tables, row.inputs["shape"]["fields"])
-    records = pl.concat(
-        pl.DataFrame({"key": source.keys}).with_columns(source=pl.lit(int(source.name), pl.Int64))
-        for source in sources
-    )
-    progress = portion(task.progress, 0.05, 0.75)
-    if last and (previous := _updatable(last, row)):
-        row.incremental = True
-        run = previous.update(sources, progress=progress)
-    else:
-        decided = labels(task.project).select("left", "right")
-        within = row.inputs["shape"]["within"]
-        with sharding.across_workers(task, records.height) as spread:
-            run = matching.Run.build(sources, within, decided, progress=progress, spread=spread)
+    run = None if afresh or not state.fit else _updated(row, tables, state.fit.run)
+    row.incremental = run is not None
+    run = run or _built(task, row, tables)
+    row.records = len(run.index.records)
+    fitting.fit_first(task, row, run, _saving(task, row, run), portion(task.progress, 0.78, 1))
 
-    task.progress(0.75, "Saving the candidates")
-    row.records = records.height
+
+def _built(task: Task, row: Run, tables: list[Source]) -> matching.Run:
+    shape = row.inputs["shape"]
+    sources = load_sources(tables, shape["fields"])
+    decided = labels(task.project).select("left", "right")
+    progress = portion(task.progress, 0.05, 0.78)
+    with sharding.across_workers(task, sum(s.frame.height for s in sources)) as spread:
+        run = matching.Run.build(
+            sources, shape["within"], decided, progress=progress, spread=spread
+        )
     row.fields = [asdict(field) for field in lay_out(run, sources, tables)]
-    results.save_run(row, run, records)
+    return run
 
 
-def _updatable(previous: Run, row: Run) -> matching.Run | None:
-    if previous.files == Run.Files.READY and previous.inputs["shape"] == row.inputs["shape"]:
-        with suppress(FileNotFoundError, InputError):
-            return results.load_run(previous)
-    return None
-
-
-def _mark_ready(task: Task, row: Run) -> bool:
-    ready = False
+def _updated(row: Run, tables: list[Source], last: Run) -> matching.Run | None:
+    """The last run with what was uploaded since, or None where only a full run will do."""
+    if last.files != Run.Files.READY or last.inputs["shape"] != row.inputs["shape"]:
+        return None
     try:
-        with task.writing():
-            Matching.lock(task.project)
-            if not Run.objects.filter(pk=row.pk, files=Run.Files.BUILDING).exists():
-                return False  # the erasure has asked for another run
-            row.files = Run.Files.READY
-            row.save()
-            audit.record(
-                task.actor,
-                "run.built",
-                project=task.project,
-                subject=row,
-                after={"records": row.records, "incremental": row.incremental},
-            )
-        ready = True
-    finally:
-        if not ready:
-            storage.delete(row.folder)
-    return True
+        run = results.load_run(last)
+    except (FileNotFoundError, InputError):
+        return None
+    uploads = set(row.inputs["uploads"]).difference(last.inputs["uploads"])
+    changed = load_changes(tables, row.inputs["shape"]["fields"], uploads)
+    removed = records.removed_by(uploads)
+    if not run.is_worth_updating(len(removed) + sum(source.frame.height for source in changed)):
+        return None
+    row.fields = last.fields
+    return run.update(changed, removed)
+
+
+@contextmanager
+def _saving(task: Task, row: Run, run: matching.Run) -> Iterator[None]:
+    """Store the run while the block works with it. If either fails, nothing stays stored."""
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            saved = pool.submit(results.save_run, row, run)
+            yield
+            saved.result()
+        _mark_ready(task, row)
+    except BaseException:
+        storage.delete(row.folder)
+        raise
+
+
+def _mark_ready(task: Task, row: Run) -> None:
+    with task.writing():
+        Matching.lock(task.project)
+        if not Run.objects.filter(pk=row.pk, files=Run.Files.BUILDING).exists():
+            raise fitting.Overtaken  # by an erasure, which has asked for another run
+        row.files = Run.Files.READY
+        row.save()
+        after = {"records": row.records, "incremental": row.incremental}
+        audit.record(task.actor, "run.built", project=task.project, subject=row, after=after)
 
 
 def _clear(task: Task) -> None:

@@ -5,7 +5,10 @@ result stays readable until that moment. If the entities were written meanwhile,
 by another worker, the work is done again.
 """
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 from django.db import transaction
@@ -41,14 +44,22 @@ class Draft:
     questions: pl.DataFrame
 
 
-def fit_first(task: Task, run: Run, progress: Progress) -> None:
-    task.result.update(run=run.pk, records=run.records, incremental=run.incremental)
+def fit_first(
+    task: Task,
+    row: Run,
+    run: matching.Run,
+    saving: AbstractContextManager[None],
+    progress: Progress,
+) -> None:
+    """The first draft is made inside `saving`, at whose end the run's files are ready."""
+    task.result.update(run=row.pk, records=row.records, incremental=row.incremental)
+    _attempt(task, _committed_state(task.project), row, lambda: run, progress, saving)
     while not task.finished:
         state = _committed_state(task.project)
-        run.refresh_from_db(fields=["files"])
-        if run.files != Run.Files.READY or (state.fit and state.fit.run_id == run.pk):
+        row.refresh_from_db(fields=["files"])
+        if row.files != Run.Files.READY or (state.fit and state.fit.run_id == row.pk):
             return
-        _attempt(task, state, run, progress)
+        _attempt(task, state, row, lambda: run, progress)
 
 
 def refit(task: Task) -> None:
@@ -61,7 +72,7 @@ def refit(task: Task) -> None:
         run = newer.filter(job__state=State.RUNNING).last() or state.fit.run
         if run.files != Run.Files.READY:
             return
-        _attempt(task, state, run, silent)
+        _attempt(task, state, run, partial(results.load_run, run), silent)
 
 
 @transaction.atomic
@@ -69,10 +80,18 @@ def _committed_state(project: Project) -> Matching:
     return Matching.lock(project)
 
 
-def _attempt(task: Task, state: Matching, run: Run, progress: Progress) -> None:
+def _attempt(
+    task: Task,
+    state: Matching,
+    run: Run,
+    load: Callable[[], matching.Run],
+    progress: Progress,
+    meanwhile: AbstractContextManager[None] | None = None,
+) -> None:
     folder = storage.new_name(task.project.pk, "fits")
     try:
-        draft = _draft(task.project, state, run, folder, progress)
+        with meanwhile or nullcontext():
+            draft = _draft(task.project, state, run, load(), folder, progress)
         progress(0.7, "Saving the entities")
         with task.finishing():
             _publish(task.project, draft)
@@ -94,9 +113,10 @@ def _is_current(state: Matching, edition: int, run: Run) -> bool:
     )
 
 
-def _draft(project: Project, state: Matching, row: Run, folder: str, progress: Progress) -> Draft:
+def _draft(
+    project: Project, state: Matching, row: Run, run: matching.Run, folder: str, progress: Progress
+) -> Draft:
     progress(0, "Scoring the pairs")
-    run, records = results.load_run(row), results.run_records(row)
     decisions = labels(project)
     scores = run.score(decisions)
     for revise in hooks.revisers:
@@ -107,7 +127,9 @@ def _draft(project: Project, state: Matching, row: Run, folder: str, progress: P
     outcome = run.resolve(scores, decisions, settings)
     unedited = state.fit if state.fit and state.fit.edition == state.edition else None
     roster = results.load_roster(unedited) if unedited else publishing.read_roster(project)
-    plan = publishing.plan(project, roster, outcome.clusters.join(records, on="key"))
+    tables = pl.Series(run.index.encoder.source_names).cast(pl.Int64)
+    clusters = outcome.clusters.with_columns(source=tables[run.index.records.ids["source"]])
+    plan = publishing.plan(project, roster, clusters)
     pairs = in_order(outcome.pairs).with_columns(pl.col("match").cast(pl.Boolean))
     fit = Fit(
         run=row,

@@ -5,7 +5,7 @@ from typing import Any
 from webapp.mappings.selectors import confirmed_fields
 from webapp.projects.models import Project
 from webapp.runs.models import Link, Matching, Run
-from webapp.tables.models import Source
+from webapp.tables.models import Source, Upload
 
 
 def tables(project: Project) -> list[Source]:
@@ -15,11 +15,14 @@ def tables(project: Project) -> list[Source]:
 def describe(sources: list[Source], matching: Matching) -> dict[str, Any]:
     """While `shape` stays the same, a run can be updated in place of being built anew."""
     fields = {str(source.pk): confirmed_fields(source) for source in sources}
+    imported = Upload.objects.filter(source__in=sources).exclude(imported_at=None)
     return {
         "versions": [source.version for source in sources],
+        "uploads": list(imported.values_list("pk", flat=True)),
         "shape": {
             "within": len(sources) > 1 and _looks_within(matching, fields),
             "columns": {str(source.pk): source.columns for source in sources},
+            "keys": {str(source.pk): source.key_columns for source in sources},
             "fields": fields,
         },
     }

@@ -24,21 +24,15 @@ def current_fit(project: Project) -> Fit | None:
     return Matching.of(project).fit
 
 
-def save_run(row: Run, run: "matching.Run", records: pl.DataFrame) -> None:
+def save_run(row: Run, run: "matching.Run") -> None:
     with storage.writing(row.folder) as folder:
         folder.mkdir()
         run.save(folder / "run")
-        records.write_parquet(folder / "records.parquet")
 
 
 def load_run(row: Run) -> "matching.Run":
     """Raises FileNotFoundError after an erasure, and InputError for another release's format."""
     return _load_run(storage.local(row.folder) / "run")
-
-
-def run_records(row: Run) -> pl.DataFrame:
-    """`key` and `source` of every record in the run."""
-    return pl.read_parquet(storage.local(row.folder) / "records.parquet")
 
 
 def save_fit(fit: Fit, model: "matching.Model", pairs: pl.DataFrame, roster: Roster) -> None:

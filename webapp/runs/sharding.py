@@ -29,7 +29,7 @@ def across_workers(task: Task, records: int) -> Iterator[Spread | None]:
     def spread(index: Index, step: str, chunks: list[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         nonlocal saved
         if not saved:
-            with storage.writing(name) as folder:
+            with storage.writing(name, lasting=False) as folder:
                 index.save(folder)
             saved = True
         arguments = {"index": name, "step": step}

@@ -1,14 +1,14 @@
 """Reading records' values."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 import polars as pl
 
 from webapp.tables import cells
 from webapp.tables.bulk import select_frame
-from webapp.tables.models import Record, RecordQuerySet, Source
+from webapp.tables.models import Record, RecordQuerySet, RecordVersion, Source
 
 _KEYS_PER_QUERY = 20_000
 
@@ -16,6 +16,21 @@ _KEYS_PER_QUERY = 20_000
 def load(source: Source, columns: list[str] | None = None) -> tuple[pl.Series, pl.DataFrame]:
     """The keys and the cells of a source's current records, oldest first."""
     return _frame(source, source.records.current().order_by("pk"), columns or source.columns)
+
+
+def changed_by(source: Source, uploads: Collection[int]) -> tuple[pl.Series, pl.DataFrame]:
+    """As `load`, for the records that these uploads added, changed or restored."""
+    own = list(source.uploads.filter(pk__in=uploads))
+    added = Record.objects.filter(added_by__in=own).values("pk")
+    versioned = RecordVersion.objects.filter(upload__in=own).values("record")
+    records = Record.objects.current().filter(pk__in=added.union(versioned))
+    return _frame(source, records.order_by("pk"), source.columns)
+
+
+def removed_by(uploads: Collection[int]) -> pl.Series:
+    """The keys of the records that these uploads removed, and that have not come back."""
+    versions = RecordVersion.objects.filter(upload__in=uploads, record__removed=True)
+    return select_frame(versions.values_list("record"), {"key": pl.Int64})["key"].unique()
 
 
 def sample(source: Source, rows: int) -> pl.DataFrame:

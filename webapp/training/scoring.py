@@ -6,7 +6,7 @@ from functools import cache
 import polars as pl
 
 from core.progress import portion
-from matching.index import PAIR
+from matching.pairs import PAIR
 from matching.softtoken.blend import Say
 from matching.softtoken.matcher import PAIRS_AT_ONCE
 from matching.softtoken.records import Records

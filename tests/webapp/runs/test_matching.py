@@ -72,6 +72,25 @@ def test_next_months_file_keeps_ids_and_decisions(matched, actor, project, impor
     assert (change.added, change.removed, change.moved, change.ended) == (1, 1, 0, 1)
 
 
+def test_an_update_follows_every_upload_since_the_last_run(
+    matched, actor, project, import_table, match
+):
+    source, table = project.sources.get(), customers()[0]
+    set_key(actor, source, ["id"])
+    match()
+    first = min(matched.homes)
+    changed, twin, back, gone = (key - first for key in matched.strangers(4))
+    rows = pl.int_range(pl.len())
+    import_table(table.filter(~rows.is_in([back, gone])), source=source)
+    copy = table[twin].with_columns(id=pl.lit(table["id"][changed]))
+    import_table(pl.concat([table[back], copy]), source=source, mode="append")
+    assert match().result["incremental"]
+
+    homes = matched.homes
+    assert set(homes) == set(range(first, first + table.height)) - {first + gone}
+    assert homes[first + changed] == homes[first + twin]
+
+
 @pytest.fixture
 def linked(project, import_table, match):
     table = customers()[0].drop("id")
