@@ -16,6 +16,7 @@ from benchmarks.entity_sets import EntitySet, prior_without
 from benchmarks.truth import Truth, answering
 from matching import Run
 from matching.pairs import PAIR
+from matching.thresholds import best_for_f1
 
 _MOST_ANSWERS = 300
 
@@ -35,7 +36,8 @@ def f1_of_test_pairs(data: EntitySet, prior: str | None) -> float:
     scores = []
     for labels in samples:
         judged = test.join(run.score(labels).pairs, PAIR)
-        true, found = judged["label"] == 1, judged["probability"] >= 0.5
+        threshold = best_for_f1(judged["probability"].to_numpy())
+        true, found = judged["label"] == 1, judged["probability"] >= threshold
         scores.append(200 * (true & found).sum() / (true.sum() + found.sum()))
     return float(np.mean(scores))
 

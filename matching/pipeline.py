@@ -17,6 +17,7 @@ from matching.golden import Traits, golden_records, lead_of
 from matching.pairs import PAIR
 from matching.run import NO_DECISIONS, Run, Scores
 from matching.tables import Tables
+from matching.thresholds import best_for_f1
 
 Effort = Literal["fast", "full"]
 
@@ -83,11 +84,10 @@ def match_pairs(
     found = pl.DataFrame({"left": one, "right": other}).join(
         scores.pairs, PAIR, "left", maintain_order="left"
     )
-    probability = found["probability"].fill_null(1)  # of a record with itself
+    probability = found["probability"].fill_null(1).to_numpy()  # of a record with itself
     settled = Decisions(run.index.rows_of(decisions), tables.ids.height).implied(one, other)
-    is_match = np.where(
-        np.isnan(settled), probability >= (settings or Settings()).threshold, settled
-    )
+    weighed = np.where(np.isnan(settled), probability, settled)
+    is_match = weighed >= ((settings or Settings()).threshold or best_for_f1(weighed))
     return tables.named(asked).with_columns(
         probability=probability.round(4), match=is_match.astype(np.int8)
     )

@@ -15,11 +15,11 @@ from matching.pairs import picked
 
 @dataclass(frozen=True)
 class Settings:
-    threshold: float = 0.5
+    threshold: float | None = None  # by default, entities form at even odds
     link: str = AUTO
 
     def __post_init__(self) -> None:
-        if not 0 < self.threshold < 1:
+        if self.threshold is not None and not 0 < self.threshold < 1:
             raise InputError("The threshold must be between 0 and 1.")
         if self.link not in LINKS:
             raise InputError(f"The link must be one of {', '.join(LINKS)}.")
@@ -51,7 +51,7 @@ def resolve(
         else single_sources(settings.link, weighed, source, sources)
     )
     findable, neighbours = index.finder.findable, index.finder.effort.neighbours
-    rules = Rules(float(settings.threshold), source, findable, single, within, neighbours)
+    rules = Rules(float(settings.threshold or 0.5), source, findable, single, within, neighbours)
     clustering = cluster(weighed, decisions, rules)
     labels, merges = clustering.labels, open_merges(clustering, decisions)
 

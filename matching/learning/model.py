@@ -1,6 +1,6 @@
 """The prior's logit plus a correction, which is only as large as the answers justify."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +11,9 @@ from scipy.special import expit
 
 from matching.encoding.records import Records
 from matching.learning.basis import Basis
+from matching.learning.forest import DOUBTFUL, Forest
 from matching.learning.regression import fit_weights
+from matching.learning.trend import Trend
 from matching.store import FORMAT
 
 _OUT_OF_REACH = -7  # no correction lifts a pair that every step of the prior puts below this
@@ -25,6 +27,7 @@ _ROWS_AT_ONCE = 10_000
 class Model:
     basis: Basis | None = None
     weights: np.ndarray | None = None
+    forest: Forest | None = None
 
     @classmethod
     def fit(
@@ -34,7 +37,8 @@ class Model:
         if not len(labels) or _is_a_list_of_known_pairs(logits, labels):
             return cls()
         surprising = np.argsort(-np.abs(labels - expit(logits)), kind="stable")
-        basis = Basis.around(answered[surprising], _spread(pairs, _hope(pairs) > -4, 3000), words)
+        typical = _spread(pairs, _hope(pairs) > -4, 3000)
+        basis = Basis.around(answered[surprising], typical, words)
         anchors, anchor_weights = _anchors(pairs, logits, labels)
         examples = pl.concat([answered, anchors])
         blocks = basis.blocks(examples, words)
@@ -45,20 +49,33 @@ class Model:
             targets=np.concatenate([labels, expit(anchors["logit"].to_numpy())]),
             counts=np.concatenate([np.ones(len(labels)), anchor_weights]),
         )
-        return cls(basis, weights.astype(np.float32))
+        smooth = cls(basis, weights.astype(np.float32))
+        so_far = smooth._logits(records, typical)
+        doubtful = np.abs(so_far) < DOUBTFUL
+        forest = Forest.grow(answered, labels, typical.filter(doubtful), so_far[doubtful])
+        return replace(smooth, forest=forest)
 
     def probabilities(self, records: Records, pairs: pl.DataFrame) -> np.ndarray:
+        return expit(self._logits(records, pairs))
+
+    def _logits(self, records: Records, pairs: pl.DataFrame) -> np.ndarray:
         logits = pairs["logit"].to_numpy().astype(np.float64)
-        if self.basis is not None:
-            within_reach = np.flatnonzero(_hope(pairs) > _OUT_OF_REACH)
-            for start in range(0, len(within_reach), _ROWS_AT_ONCE):
-                rows = within_reach[start : start + _ROWS_AT_ONCE]
-                blocks = self.basis.blocks(pairs[rows], records.pieces["main_words"])
-                logits[rows] += np.hstack(blocks) @ self.weights
-        return expit(logits)
+        if self.basis is None:
+            return logits
+        within_reach = np.flatnonzero(_hope(pairs) > _OUT_OF_REACH)
+        for start in range(0, len(within_reach), _ROWS_AT_ONCE):
+            rows = within_reach[start : start + _ROWS_AT_ONCE]
+            blocks = self.basis.blocks(pairs[rows], records.pieces["main_words"])
+            logits[rows] += np.hstack(blocks) @ self.weights
+            doubtful = rows[np.abs(logits[rows]) < DOUBTFUL]
+            if self.forest and len(doubtful):
+                logits[doubtful] += self.forest.moves(pairs[doubtful], logits[doubtful])
+        return logits
 
     def save(self, path: Path) -> None:
         arrays = {} if self.basis is None else {"weights": self.weights, **vars(self.basis)}
+        if self.forest:
+            arrays |= {"trees": self.forest.text, "trend": np.array(self.forest.trend)}
         save_file(arrays, path, metadata={"format": str(FORMAT)})
 
     @classmethod
@@ -66,7 +83,9 @@ class Model:
         """A model is of use only with its run, whose format is checked."""
         if not (arrays := load_file(path)):
             return cls()
-        return cls(Basis(*(arrays[field.name] for field in fields(Basis))), arrays["weights"])
+        basis = Basis(*(arrays[field.name] for field in fields(Basis)))
+        forest = Forest(arrays["trees"], Trend(*arrays["trend"])) if "trees" in arrays else None
+        return cls(basis, arrays["weights"], forest)
 
 
 def _is_a_list_of_known_pairs(logits: np.ndarray, labels: np.ndarray) -> bool:

@@ -1,13 +1,17 @@
 """Answers bind the result, teach the model, and steer the questions."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
 from core.synthetic import Mess, people
-from matching import NO_DECISIONS, Run, Scores
+from matching import NO_DECISIONS, Run, Scores, households
+from matching.thresholds import best_for_f1
 from tests.matching.helpers import decided, pairwise_f1, source, truthful
 
 SAMPLE = people(1500, 920, Mess(typos=0.2, blanks=0.3, outdated=0.3))
@@ -103,3 +107,33 @@ def test_held_out_probabilities_do_not_know_their_own_labels(run):
     one, other = run.held_out(decisions)["probability"], run.held_out(flipped)["probability"]
     assert one[0] == other[0]
     assert one[1] != other[1]
+
+
+def test_the_forest_moves_doubtful_pairs_but_not_the_number_of_matches(run):
+    every = truthful(run.score().pairs, SAMPLE.entity)
+    doubtful = every.filter(run.score().pairs["probability"].is_between(0.01, 0.99))
+    model = run.score(doubtful.sample(150, seed=1)).model
+    with_forest, without = (
+        own.probabilities(run.index.records, run.pairs)
+        for own in (model, replace(model, forest=None))
+    )
+    assert (abs(with_forest - without) > 0.05).sum() > 20
+    assert with_forest.sum() == pytest.approx(without.sum(), rel=0.02)
+    errors = [((own - every["label"].to_numpy()) ** 2).sum() for own in (with_forest, without)]
+    assert errors[0] < 1.02 * errors[1]
+
+
+def test_a_list_is_cut_lower_only_if_it_is_long_and_doubtful():
+    assert best_for_f1(np.array([0.4])) > 0.48
+    assert best_for_f1(np.repeat([0.999, 0.001], 500)) > 0.49
+    doubtful = np.random.default_rng(0).beta(1, 1, 5000)
+    labels = np.random.default_rng(1).random(5000) < doubtful
+
+    def f1(cut):
+        return 2 * (labels & (doubtful >= cut)).sum() / (labels.sum() + (doubtful >= cut).sum())
+
+    assert f1(best_for_f1(doubtful)) > f1(0.5) + 0.005
+
+
+def test_no_list_is_cut_low_enough_to_join_housemates():
+    assert best_for_f1(np.full(10_000, 0.05)) > expit(households._DOUBTFUL)

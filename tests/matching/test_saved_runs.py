@@ -22,8 +22,9 @@ def run():
 
 
 def test_a_saved_run_and_model_give_the_same_scores(run, tmp_path):
-    decisions = truthful(run.resolve(run.score()).questions.head(20), SAMPLE.entity)
+    decisions = truthful(run.resolve(run.score()).questions.head(60), SAMPLE.entity)
     scores, record = run.score(decisions), SAMPLE.frame.row(3, named=True)
+    assert scores.model.forest
     run.save(tmp_path)
     scores.model.save(tmp_path / "model")
     loaded, model = Run.load(tmp_path), Model.load(tmp_path / "model")

@@ -29,7 +29,7 @@ class Command(BaseCommand):
             "--effort", choices=["fast", "full"], default="fast", help="full adds the neural stages"
         )
         add("--link", choices=LINKS, default="auto", help="how many left to how many right records")
-        add("--threshold", metavar="P", type=float, default=0.5, help="higher is more cautious")
+        add("--threshold", metavar="P", type=float, help="higher is more cautious")
         add("--prior", metavar="FILE", type=Path, help="in place of the shipped prior")
         add_read_arguments(parser)
         add_read_arguments(parser, "right")
