@@ -1,16 +1,15 @@
 """How much say the soft-token matcher gets beside the fast model. No torch is needed here.
 
-The fast model has seen every answer, and knows better how many pairs match. So the matcher only
-reorders the uncertain band: a pair moves by how much more or less the matcher likes it than it
-likes other pairs of the same fast score. That leaves one number for a few labels to settle.
+The matcher only reorders the uncertain band, which leaves one number for a few labels to settle.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit, softmax
 
+from matching.learning.trend import Trend
 from matching.pairs import PAIR
 from matching.softtoken.calibration import f1, log_loss
 
@@ -27,10 +26,7 @@ class Say:
     """Its frames have the fast model's `probability` and the matcher's `logit`."""
 
     weight: float = 0  # the log odds that a pair gains by being one deviation above the line
-    # The matcher's usual logit, as a line over the fast model's log odds.
-    slope: float = 0
-    offset: float = 0
-    deviation: float = 1
+    trend: Trend = field(default_factory=Trend)
 
     @classmethod
     def learn(cls, held_out: pl.DataFrame, opinions: pl.DataFrame | None = None) -> "Say":
@@ -40,10 +36,7 @@ class Say:
         band = pl.concat(frame.select(columns) for frame in frames).filter(IN_BAND)
         if band.height < FEWEST_IN_BAND:
             return cls()
-        fast, neural = _log_odds(band), band["logit"].to_numpy()
-        design = np.column_stack([fast, np.ones(band.height)])
-        slope, offset = np.linalg.lstsq(design, neural)[0].tolist()
-        mute = cls(0, slope, offset, float((neural - slope * fast - offset).std()) + 0.01)
+        mute = cls(0, Trend.fit(_log_odds(band), band["logit"].to_numpy()))
 
         losses = np.array([replace(mute, weight=weight).loss(held_out) for weight in WEIGHTS])
         # The posterior mean, since the best weight on a few labels swings widely.
@@ -54,7 +47,7 @@ class Say:
 
     def log_odds(self, pairs: pl.DataFrame) -> np.ndarray:
         fast = _log_odds(pairs)
-        surprise = (pairs["logit"].to_numpy() - self.slope * fast - self.offset) / self.deviation
+        surprise = self.trend.surprise(fast, pairs["logit"].to_numpy())
         return fast + self.weight * surprise * pairs.select(IN_BAND).to_series().to_numpy()
 
     def losses(self, labelled: pl.DataFrame) -> np.ndarray:

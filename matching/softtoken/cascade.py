@@ -12,7 +12,7 @@ from matching.augment.routing import doubtful_records, keys_of
 from matching.pairs import PAIR
 from matching.run import Run, Scores
 from matching.softtoken.blend import Say, uncertain_band
-from matching.softtoken.lessons import Lessons, confident_pairs, shortfall, split
+from matching.softtoken.lessons import Lessons, shortfall, split, taught_pairs
 from matching.softtoken.options import Options
 from matching.softtoken.records import Records
 from matching.sources import Source
@@ -49,12 +49,12 @@ class Cascade:
 
         answered, held_out = split(self.answers)
         self._augment(keys_of(held_out) + keys_of(answered), portion(progress, 0, 0.1))
-        confident = answered.clear()
-        if options.confident_pairs:
+        taught = answered.clear()
+        if options.taught_pairs:
             # The teacher must not know the held-out labels, or they would leak through its pairs.
-            confident = confident_pairs(self.run.score(answered).pairs, self.answers)
+            taught = taught_pairs(self.run.score(answered).pairs, self.answers)
         matcher = Matcher(options, templates, portion(progress, 0.1, 0.1))
-        lessons = Lessons(answered, confident, held_out)
+        lessons = Lessons(answered, taught, held_out)
         judged = train(matcher, self.records, lessons, checkpoints, portion(progress, 0.1, 1))
         return matcher, self._beside_fast_model(judged)
 

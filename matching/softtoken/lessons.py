@@ -12,8 +12,8 @@ from matching.pairs import PAIR
 HELD_OUT_PERCENT = 30
 FEWEST_LABELS = 60
 FEWEST_OF_EACH = 4  # matches and non-matches, both for training and held out
-CONFIDENT = 0.9
-CONFIDENT_MATCHES = 1000
+TAUGHT_PAIRS = 8000
+TAUGHT_PER_ANSWERED = 5  # in an epoch
 NON_MATCHES_PER_MATCH = 2
 MOST_MATCHES_PER_EPOCH = 200
 
@@ -38,16 +38,15 @@ def shortfall(decisions: pl.DataFrame) -> str:
     return ""
 
 
-def confident_pairs(scored: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
-    """Undecided pairs that the fast model is sure of, labelled by it."""
+def taught_pairs(scored: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
+    """A sample of the undecided pairs, whose labels are the fast model's probabilities."""
     undecided = scored.join(decisions, on=PAIR, how="anti").sort(PAIR)
-    matches = undecided.filter(pl.col("probability") > CONFIDENT)
-    matches = matches.sample(min(matches.height, CONFIDENT_MATCHES), seed=0)
-    # The nearest misses, since most candidates are too plainly different to teach anything.
-    others = undecided.filter(pl.col("probability") < 1 - CONFIDENT)
-    others = others.sort("probability", descending=True, maintain_order=True)
-    chosen = pl.concat([matches, others.head(2 * NON_MATCHES_PER_MATCH * matches.height)])
-    return chosen.select(*PAIR, label=(pl.col("probability") > 0.5).cast(pl.Int8))
+    # Most candidates are too plainly different to teach anything.
+    worth = (2 * undecided["probability"].to_numpy()).clip(1e-9, 1) ** 1.3
+    random = np.random.default_rng(0)
+    rows = np.argsort(random.exponential(1 / worth))[: min(TAUGHT_PAIRS, int(3 * worth.sum()))]
+    chosen = undecided[rows].select(*PAIR, label="probability")
+    return pl.concat([chosen[::2], chosen[1::2].select(left="right", right="left", label="label")])
 
 
 @dataclass
@@ -55,25 +54,25 @@ class Lessons:
     """Frames of left, right and label."""
 
     answered: pl.DataFrame
-    confident: pl.DataFrame
+    taught: pl.DataFrame
     held_out: pl.DataFrame
 
     @cached_property
     def examples(self) -> pl.DataFrame:
-        return pl.concat([self.answered, self.confident])
+        return pl.concat([self.answered, self.taught], how="vertical_relaxed")
 
     @cached_property
     def _quotas(self) -> list[tuple[np.ndarray, int]]:
         """Groups of rows of `examples`, and how many of each an epoch takes."""
-        label = self.examples["label"].to_numpy()
-        answered = np.arange(len(label)) < self.answered.height
-        matches = min(int(label[answered].sum()), MOST_MATCHES_PER_EPOCH)
-        quotas = []
-        for origin in (answered, ~answered):
-            for value, wanted in ((1, matches), (0, NON_MATCHES_PER_MATCH * matches)):
-                if len(rows := np.flatnonzero(origin & (label == value))):
-                    quotas.append((rows, min(wanted, len(rows))))
-        return quotas
+        label = self.answered["label"].to_numpy()
+        matches = min(int(label.sum()), MOST_MATCHES_PER_EPOCH)
+        others = NON_MATCHES_PER_MATCH * matches
+        quotas = [
+            (np.flatnonzero(label == 1), matches),
+            (np.flatnonzero(label == 0), others),
+            (np.arange(len(label), self.examples.height), TAUGHT_PER_ANSWERED * (matches + others)),
+        ]
+        return [(rows, min(wanted, len(rows))) for rows, wanted in quotas if len(rows)]
 
     @property
     def epoch_size(self) -> int:

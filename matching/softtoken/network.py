@@ -66,6 +66,9 @@ class Network(nn.Module):
         super().__init__()
         self.options = options
         self.language_model = language_model
+        if language_model.device.type == "cpu":
+            # On a CPU, the fused kernel's gradient takes a third of each bfloat16 step.
+            language_model.set_attn_implementation("eager")
         words = language_model.get_input_embeddings().weight
         self.scale = float(words.detach().std())
         self.has_sides = getattr(language_model.config, "type_vocab_size", 1) > 1

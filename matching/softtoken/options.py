@@ -18,14 +18,14 @@ class Options:
     positions: Literal["none", "token", "column"] = "token"
     orthogonal_weight: float = 1.0
     natural_language: bool = True
-    confident_pairs: bool = True  # learn from the fast model's too, not from answers alone
+    taught_pairs: bool = True  # learn from the fast model's too, not from answers alone
     record_tokens: int = 56
     learning_rate: float = 1e-4
     batch_size: int = 16
     dropout: bool = False
     seed: int = 0
     # The budget is work, so that the machine's load does not change the result.
-    training_tokens: int = 200_000
+    training_tokens: int = 1_000_000
     training_seconds: float = 600  # for a machine too slow to spend that budget
     scored_pairs: int = 5000
 

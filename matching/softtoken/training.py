@@ -20,7 +20,7 @@ from matching.softtoken.prompts import by_length
 from matching.softtoken.records import Records
 
 CHECKS = 5  # times that the held-out labels judge the model, and a checkpoint is written
-MOST_EPOCHS = 30
+MOST_EPOCHS = 15
 WARM_UP = 0.1
 NEW_PARTS_RATE = 10  # times the encoder's: the soft tokens and the head have more to learn
 SMOOTHING = 0.04  # of the labels, which keeps the logits from saturating

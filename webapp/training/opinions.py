@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from matching.learning.trend import Trend
 from matching.softtoken.blend import Say
 from webapp import storage
 from webapp.projects.models import Project
@@ -24,5 +25,5 @@ def revise(project: Project, scores: "Scores") -> "Scores":
         if Training.of(project).opinions == training.opinions:
             raise
         return revise(project, scores)  # newer ones have just replaced them
-    say = Say(**training.say)
+    say = Say(training.say["weight"], Trend(*training.say["trend"]))
     return replace(scores, pairs=say.revise(scores.pairs, opinions))

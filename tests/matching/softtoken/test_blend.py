@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 from matching.softtoken.blend import Say
-from matching.softtoken.lessons import confident_pairs, shortfall, split
+from matching.softtoken.lessons import shortfall, split, taught_pairs
 
 
 def simulated(rows, seed, skill):
@@ -56,5 +56,14 @@ def test_too_few_answers_are_named():
 
 
 def test_answered_pairs_are_never_among_the_fast_models_lessons():
-    scored = pl.DataFrame({"left": range(4), "right": 9, "probability": [0.99, 0.99, 0.5, 0.01]})
-    assert confident_pairs(scored, scored.head(1)).rows() == [(1, 9, 1), (3, 9, 0)]
+    scored = pl.DataFrame({"left": range(4), "right": 9, "probability": [0.99, 0.9, 0.5, 0.3]})
+    taught = taught_pairs(scored, scored.head(1)).rows()
+    assert {(min(a, b), label) for a, b, label in taught} == {(1, 0.9), (2, 0.5), (3, 0.3)}
+
+
+def test_the_fast_models_lessons_are_mostly_the_pairs_with_some_hope():
+    chances = np.repeat([0.9, 0.0001], [100, 20_000])
+    scored = pl.DataFrame({"left": range(len(chances)), "right": -1, "probability": chances})
+    taught = taught_pairs(scored, scored.clear())
+    assert (taught["label"] == 0.9).sum() == 100
+    assert taught.height < 400

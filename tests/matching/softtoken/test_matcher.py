@@ -59,7 +59,7 @@ def test_it_learns_and_scores_the_same_after_saving(lessons, tmp_path):
 
 
 def test_training_goes_on_from_its_checkpoint_to_the_same_result(lessons, tmp_path):
-    few = Lessons(lessons.answered.gather_every(8), lessons.confident, lessons.held_out.head(4))
+    few = Lessons(lessons.answered.gather_every(8), lessons.taught, lessons.held_out.head(4))
     options, checkpoint = replace(OPTIONS, training_tokens=1000), Checkpoint(tmp_path / "saved")
     unbroken = train(Matcher(options), RECORDS, few)
 
