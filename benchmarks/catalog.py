@@ -22,7 +22,7 @@ def _on_sets(script: str, names: str) -> str:
 _EXPORTS = "{schemas}/dev.jsonl {schemas}/targets.json"
 _WHOLE = "febrl3 fake-1000 chicago-sites dblp-acm abt-buy amazon-google walmart-amazon rel-heter"
 _PAIRS = "semi-heter geo-heter semi-homo semi-rel wdc-products itunes-amazon rel-text"
-_SHORT = " --option confident_pairs=false --option training_tokens=100000"
+_SHORT = " --option taught_pairs=false --option training_tokens=100000"
 _ABLATIONS = ("soft_tokens=0", "orthogonal_weight=0", "natural_language=false")
 
 ACCURACY = {

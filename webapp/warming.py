@@ -17,12 +17,10 @@ def warm_matcher() -> None:
     matching.match(rows)
     # A saved run's arrays are read-only, and for those some loops are compiled again.
     with TemporaryDirectory() as folder:
-        matching.Run.build([matching.Source("people", rows[:99], range(99))]).save(
-            Path(folder, "a")
-        )
-        run = matching.Run.load(Path(folder, "a"))
+        matching.Run.build([matching.Source("people", rows[:99], range(99))]).save(Path(folder))
+        run = matching.Run.load(Path(folder))
         run.lookup(rows.row(99, named=True), "people", run.score().model)
-        run.update([matching.Source("people", rows, range(100))])
+        run.update([matching.Source("people", rows[99:], [99])])
 
 
 def warm_mapper() -> None:

@@ -46,7 +46,8 @@ def taught_pairs(scored: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
     random = np.random.default_rng(0)
     rows = np.argsort(random.exponential(1 / worth))[: min(TAUGHT_PAIRS, int(3 * worth.sum()))]
     chosen = undecided[rows].select(*PAIR, label="probability")
-    return pl.concat([chosen[::2], chosen[1::2].select(left="right", right="left", label="label")])
+    turned = chosen[1::2].select(left="right", right="left", label="label")
+    return pl.concat([chosen[::2], turned], how="vertical_relaxed")
 
 
 @dataclass

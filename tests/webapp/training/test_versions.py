@@ -3,10 +3,12 @@ import pytest
 
 from core.errors import InputError
 from webapp import storage
+from webapp.jobs import presence, runner, sharing
+from webapp.jobs.models import Job
 from webapp.runs import results
 from webapp.runs.services import request_refit
 from webapp.tables.erasure import erase_records
-from webapp.training import services
+from webapp.training import scoring, services
 from webapp.training.models import Training, Version
 
 
@@ -33,7 +35,7 @@ def test_a_version_is_trained_unasked_used_rolled_back_and_erased(
     work()
     opinions = pl.read_parquet(storage.local(Training.of(project).opinions))
     # So brief a training earns no say of its own.
-    Training.objects.update(say={"weight": 1, "offset": opinions["logit"].min() - 1})
+    Training.objects.update(say={"weight": 1, "trend": [0, opinions["logit"].min() - 1, 1]})
     request_refit(project)
     work()
     assert (probabilities(project) > fast).sum() == opinions.height > 0
@@ -52,6 +54,29 @@ def test_a_version_is_trained_unasked_used_rolled_back_and_erased(
     assert stored(project) == []
     with pytest.raises(InputError, match="no longer kept"):
         services.use_version(actor, project, project.matcher_versions.get())
+
+
+def test_two_workers_give_the_opinions_that_one_does(answered, actor, project, work, monkeypatch):
+    def opinions():
+        services.use_version(actor, project, project.matcher_versions.get())
+        work()
+        return pl.read_parquet(storage.local(Training.of(project).opinions))
+
+    def offer_and_be_helped(*arguments):
+        shared = offer(*arguments)
+        helpers.append(Job.objects.get(kind="training.help").pk)
+        runner.perform(runner.claim(helpers[0], "training@elsewhere:1/0"))
+        return shared
+
+    work()
+    alone, offer, helpers = opinions(), sharing._offer, []
+    presence.announce("training@elsewhere:1/0")
+    monkeypatch.setattr(scoring, "PAIRS_AT_ONCE", alone.height // 3)
+    monkeypatch.setattr(sharing, "_offer", offer_and_be_helped)
+    shared = opinions()
+    assert Job.objects.get(pk=helpers[0]).result["chunks"] >= 3
+    assert shared.drop("logit").equals(alone.drop("logit"))
+    assert shared["logit"].to_list() == pytest.approx(alone["logit"].to_list(), abs=0.05)
 
 
 @pytest.mark.parametrize(
