@@ -17,6 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
+from django.db import transaction
 
 import matching
 import schemamap
@@ -28,6 +29,7 @@ from benchmarks.truth import Truth
 from core.tables import MEDIA_TYPES, read_table, write_table
 from tests.live.stack import Stack
 from webapp import warming
+from webapp.audit import log as audit
 from webapp.tables.services import set_key
 from webapp.training.services import set_automatic
 
@@ -61,6 +63,7 @@ def main(folder: Path, rows: int | None) -> None:
         people = _people(folder, rows, stack.folder.with_name("people.csv"))
         _starting(stack, browser, command_line, library)
         _by_api(stack, people, api)
+        _fill_audit_log(stack, len(people.entities) // 10)
         for feature, taken in back_up_and_restore(stack).items():
             seconds[feature] = {"Command line": taken}
         _in_browser(stack, people, browser)
@@ -129,6 +132,12 @@ def _by_api(stack: Stack, people: People, timed: Timed) -> None:
     with timed("Upload of a version, 1% changed"):
         api.post(f"uploads/?name=b.csv&table={table}&mode=replace", people.later)
         stack.settle(project)
+
+
+@transaction.atomic
+def _fill_audit_log(stack: Stack, rows: int) -> None:
+    for row in range(rows):
+        audit.record(stack.actor, "decision.made", about=[f"record:{row}", f"record:{row + 1}"])
 
 
 def _in_browser(stack: Stack, people: People, timed: Timed) -> None:
