@@ -13,10 +13,8 @@ import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet, prior_without
-from benchmarks.truth import Truth, answering
+from benchmarks.truth import Truth, answering, f1_of_listed
 from matching import Run
-from matching.pairs import PAIR
-from matching.thresholds import best_for_f1
 
 _MOST_ANSWERS = 300
 
@@ -33,13 +31,7 @@ def learning_curve(run: Run, truth: Truth) -> Iterator[tuple[int, float, float]]
 def f1_of_test_pairs(data: EntitySet, prior: str | None) -> float:
     test, samples = data.pairs("test"), [data.pairs(f"low_{seed}") for seed in range(3)]
     run = Run.build(data.sources, also=pl.concat([test, *samples]), prior=prior)
-    scores = []
-    for labels in samples:
-        judged = test.join(run.score(labels).pairs, PAIR)
-        threshold = best_for_f1(judged["probability"].to_numpy())
-        true, found = judged["label"] == 1, judged["probability"] >= threshold
-        scores.append(200 * (true & found).sum() / (true.sum() + found.sum()))
-    return float(np.mean(scores))
+    return float(np.mean([f1_of_listed(run, run.score(low), low, test) for low in samples]))
 
 
 def plot(curves: dict[str, dict[int, float]], path: Path) -> None:

@@ -41,7 +41,7 @@ ACCURACY = {
     "routing": [_on_sets("routing", "amazon-google abt-buy walmart-amazon")],
     "neural": [_on_sets("softtoken", f"amazon-google walmart-amazon rel-heter {_PAIRS}")],
     "neural-parts": [
-        "softtoken_speed {sets}/amazon-google" + _SHORT,
+        _on_sets("softtoken_speed", "amazon-google") + _SHORT,
         *(_on_sets("softtoken", "amazon-google") + f"{_SHORT} --option {o}" for o in _ABLATIONS),
     ],
     "scale-answers": ["scale {people} {million} --answers 100", "accuracy {million}"],

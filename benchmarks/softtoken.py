@@ -15,11 +15,13 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet, prior_without
-from matching import Run
+from benchmarks.truth import f1_of_listed
+from matching import Run, Scores
 from matching.pairs import PAIR
 from matching.softtoken.blend import Say
 from matching.softtoken.calibration import f1_alone
 from matching.softtoken.cascade import Cascade
+from matching.softtoken.lessons import shortfall
 from matching.softtoken.options import Options
 from matching.softtoken.records import Records
 
@@ -27,7 +29,8 @@ from matching.softtoken.records import Records
 @dataclass(frozen=True)
 class Trial:
     cascade: Cascade
-    judged: pl.DataFrame  # left, right, label, and the fast model's probability
+    scores: Scores
+    judged: pl.DataFrame  # left, right, label
 
     @classmethod
     def prepare(cls, folder: Path, priors: Path | None, split: str) -> "Trial":
@@ -35,9 +38,12 @@ class Trial:
         labels, judged = data.pairs("low_0"), data.pairs(split).unique(PAIR, maintain_order=True)
         also = pl.concat([labels, judged]).select(PAIR)
         run = Run.build(data.sources, also=also, prior=prior_without(folder, priors))
-        scored = run.score(labels).pairs
-        cascade = Cascade(run, Records(data.sources), scored, labels)
-        return cls(cascade, judged.join(scored, on=PAIR))
+        scores = run.score(labels)
+        return cls(Cascade(run, Records(data.sources), scores.pairs, labels), scores, judged)
+
+    def f1(self, scored: pl.DataFrame) -> float:
+        scores = replace(self.scores, pairs=scored)
+        return f1_of_listed(self.cascade.run, scores, self.cascade.decisions, self.judged)
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -59,16 +65,20 @@ def main() -> None:
     print(f"{'set':<16} alone  fast  full  weight  band  CPU s training")
     for folder in args.sets:
         trial = Trial.prepare(folder, args.priors, args.on)
+        cascade, fast = trial.cascade, trial.f1(trial.scores.pairs)
+        if reason := shortfall(cascade.answers):
+            print(f"{folder.name:<22}{fast:6.1f}{fast:6.1f}  {reason}", flush=True)
+            continue
         started = time.process_time()
-        matcher, held_out = trial.cascade.train(options_from(args.option))
+        matcher, held_out = cascade.train(options_from(args.option))
         seconds = time.process_time() - started
-        judged = matcher.score(trial.cascade.records, trial.judged)
-        say = Say.learn(held_out, judged)
-        figures = f1_alone(held_out, judged), Say().f1(judged), say.f1(judged)
-        band = trial.cascade.band(matcher, judged).height / judged.height
+        alone = 100 * f1_alone(held_out, matcher.score(cascade.records, trial.judged))
+        opinions = matcher.score(cascade.records, cascade.band(matcher, trial.judged))
+        say = Say.learn(held_out, opinions)
+        full = trial.f1(say.revise(cascade.scored, opinions))
         print(
-            f"{folder.name:<16}{''.join(f'{100 * figure:6.1f}' for figure in figures)}"
-            f"{say.weight:8.2f}{band:6.0%}{seconds:8.0f}",
+            f"{folder.name:<16}{alone:6.1f}{fast:6.1f}{full:6.1f}{say.weight:8.2f}"
+            f"{opinions.height / trial.judged.height:6.0%}{seconds:8.0f}",
             flush=True,
         )
 

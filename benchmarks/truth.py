@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet
-from matching import NO_DECISIONS, Outcome, Run
+from matching import NO_DECISIONS, Outcome, Run, Scores
+from matching.listed import decide_listed
 from matching.pairs import PAIR
 
 ROUND = 20
@@ -27,6 +28,13 @@ def labelled(pairs: pl.DataFrame, entities: np.ndarray) -> pl.DataFrame:
     """Two records match if they have one entity."""
     same = entities[pairs["left"].to_numpy()] == entities[pairs["right"].to_numpy()]
     return pairs.with_columns(label=same.astype(np.int8))
+
+
+def f1_of_listed(run: Run, scores: Scores, decisions: pl.DataFrame, judged: pl.DataFrame) -> float:
+    """Of what `matchdesk match --pairs` decides, on labelled pairs."""
+    decided = decide_listed(run, scores, decisions, judged.unique(PAIR))
+    true, found = decided["label"] == 1, decided["match"]
+    return float(200 * (true & found).sum() / (true.sum() + found.sum()))
 
 
 class Truth:

@@ -5,19 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
 import polars as pl
 
 from core.progress import Progress, portion, silent
 from core.tables.dataframes import Tabular
 from matching.encoding.fields import cells
-from matching.entities.decisions import Decisions
-from matching.entities.outcome import Outcome, Settings
+from matching.entities.outcome import Settings
 from matching.golden import Traits, golden_records, lead_of
+from matching.listed import decide_listed
 from matching.pairs import PAIR
 from matching.run import NO_DECISIONS, Run, Scores
 from matching.tables import Tables
-from matching.thresholds import best_for_f1
 
 Effort = Literal["fast", "full"]
 
@@ -57,7 +55,7 @@ def match(
     return Matched(
         entities,
         _golden(run, tables, entities),
-        _listed(tables, outcome),
+        _listed(tables, outcome.pairs),
         tables.side_by_side(outcome.questions),
     )
 
@@ -79,18 +77,8 @@ def match_pairs(
     tables, decisions = _read(left, right, id_column, labels, warn)
     asked = tables.keyed(pairs, "The pairs")
     run, scores = _score(tables, decisions, asked, effort, prior, progress, warn)
-    # Keys are row numbers here, so the lesser of each pair is on the left in the scores.
-    one, other = np.sort(asked.to_numpy(), axis=1).T
-    found = pl.DataFrame({"left": one, "right": other}).join(
-        scores.pairs, PAIR, "left", maintain_order="left"
-    )
-    probability = found["probability"].fill_null(1).to_numpy()  # of a record with itself
-    settled = Decisions(run.index.rows_of(decisions), tables.ids.height).implied(one, other)
-    weighed = np.where(np.isnan(settled), probability, settled)
-    is_match = weighed >= ((settings or Settings()).threshold or best_for_f1(weighed))
-    return tables.named(asked).with_columns(
-        probability=probability.round(4), match=is_match.astype(np.int8)
-    )
+    decided = decide_listed(run, scores, decisions, asked, (settings or Settings()).threshold)
+    return _listed(tables, decided)
 
 
 def _read(
@@ -137,7 +125,7 @@ def _golden(run: Run, tables: Tables, entities: pl.DataFrame) -> pl.DataFrame:
     return golden_records(entities.select("entity_id", "source").hstack(merged), traits=traits)
 
 
-def _listed(tables: Tables, outcome: Outcome) -> pl.DataFrame:
-    return tables.named(outcome.pairs).with_columns(
+def _listed(tables: Tables, pairs: pl.DataFrame) -> pl.DataFrame:
+    return tables.named(pairs).with_columns(
         pl.col("probability").round(4), pl.col("match").cast(pl.Int8)
     )

@@ -58,8 +58,7 @@ class Run:
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
         pairs = building.find_candidates(index, wanted, portion(progress, 0.15, 0.45), spread)
         pairs = building.compare_candidates(index, pairs, portion(progress, 0.45, 0.8), spread)
-        progress(0.8, "Scoring the pairs")
-        return cls(index, *scoring.score_all(index, pairs))
+        return cls(index, *scoring.score_all(index, pairs, portion(progress, 0.8, 1), spread))
 
     @property
     def fields(self) -> list[Field]:

@@ -16,9 +16,8 @@ from matching.softtoken.calibration import f1, log_loss
 SURE = 0.98  # the fast model's word stands above this probability, and below 1 minus it
 IN_BAND = pl.col("probability").is_between(1 - SURE, SURE)
 FEWEST_IN_BAND = 10
-WEIGHTS = np.linspace(0, 4, 41)
-USUAL_WEIGHT = 0.7
-BEYOND_LUCK = 1.645  # standard errors: a useless matcher gets a say one time in twenty
+WEIGHTS = np.linspace(0, 4, 81)
+USUAL_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -42,19 +41,15 @@ class Say:
         # The posterior mean, since the best weight on a few labels swings widely.
         weight = softmax(-losses * held_out.height - WEIGHTS / USUAL_WEIGHT) @ WEIGHTS
         say = replace(mute, weight=round(float(weight), 2))
-        gains = mute.losses(held_out) - say.losses(held_out)
-        return say if gains.mean() > BEYOND_LUCK * gains.std() / len(gains) ** 0.5 else mute
+        return say if say.loss(held_out) < mute.loss(held_out) else mute
 
     def log_odds(self, pairs: pl.DataFrame) -> np.ndarray:
         fast = _log_odds(pairs)
         surprise = self.trend.surprise(fast, pairs["logit"].to_numpy())
         return fast + self.weight * surprise * pairs.select(IN_BAND).to_series().to_numpy()
 
-    def losses(self, labelled: pl.DataFrame) -> np.ndarray:
-        return log_loss(self.log_odds(labelled), labelled["label"].to_numpy())
-
     def loss(self, labelled: pl.DataFrame) -> float:
-        return float(self.losses(labelled).mean())
+        return float(log_loss(self.log_odds(labelled), labelled["label"].to_numpy()).mean())
 
     def f1(self, labelled: pl.DataFrame) -> float:
         return f1(self.log_odds(labelled), labelled["label"].to_numpy())

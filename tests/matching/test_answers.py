@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from core.synthetic import Mess, people
 from matching import NO_DECISIONS, Run, Scores, households
-from matching.thresholds import best_for_f1
+from matching.listed import best_for_f1
 from tests.matching.helpers import decided, pairwise_f1, source, truthful
 
 SAMPLE = people(1500, 920, Mess(typos=0.2, blanks=0.3, outdated=0.3))
