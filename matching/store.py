@@ -15,7 +15,7 @@ import polars as pl
 
 from core.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 Saved = TypeVar("Saved")
 
 
