@@ -34,7 +34,7 @@ class Rules(NamedTuple):
 class Clustering:
     labels: np.ndarray
     # Each merge that was weighed: its pair, the mean `chance` over both clusters, the number of
-    # pairs at `stake`, and whether it `merged`.
+    # pairs at `stake`, whether a one-to-one link was `crowded` by it, and whether it `merged`.
     merges: pl.DataFrame
 
 
@@ -44,7 +44,7 @@ def cluster(pairs: pl.DataFrame, decisions: Decisions, rules: Rules) -> Clusteri
     apart = as_graph(size, *decisions.apart, np.ones(len(decisions.apart[0]), bool))
 
     def run(steps: pl.DataFrame) -> Clustering:
-        labels, chance, stake, merged = _agglomerate(
+        labels, chance, stake, crowded, merged = _agglomerate(
             *ends(steps),
             steps["standing"].to_numpy(writable=True),
             _rows(chances),
@@ -52,7 +52,7 @@ def cluster(pairs: pl.DataFrame, decisions: Decisions, rules: Rules) -> Clusteri
             _rows(apart),
             rules,
         )
-        merges = steps.with_columns(chance=chance, stake=stake, merged=merged)
+        merges = steps.with_columns(chance=chance, stake=stake, crowded=crowded, merged=merged)
         return Clustering(labels, merges.filter(pl.col("stake") > 0))
 
     proposed = _steps(
@@ -86,7 +86,7 @@ def _agglomerate(
     chances: np.ndarray,
     apart: Ragged,
     rules: Rules,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     records = len(rules.source)
     label, size = np.arange(records), np.ones(records, np.int64)
     following = np.arange(records)  # each cluster is a ring of its members
@@ -96,7 +96,8 @@ def _agglomerate(
         per_source[record, rules.source[record]] = 1
         findable[record, rules.source[record]] = rules.findable[record]
     refused = np.full(records, -1)  # the last cluster, with the sizes, that each failed to join
-    mean, stake, merged = np.zeros(len(left)), np.zeros(len(left)), np.zeros(len(left), np.bool_)
+    mean, stake = np.zeros(len(left)), np.zeros(len(left))
+    crowded, merged = np.zeros(len(left), np.bool_), np.zeros(len(left), np.bool_)
     for step in range(len(left)):
         small, large = label[left[step]], label[right[step]]
         if (size[small], small) > (size[large], large):
@@ -115,9 +116,9 @@ def _agglomerate(
         refused[small] = attempt
         if forbidden:
             continue
-        possible, expected, crowded = 0, 0, False
+        possible, expected = 0, 0
         for one, is_single in enumerate(rules.single):
-            crowded |= is_single and per_source[small, one] * per_source[large, one] > 0
+            crowded[step] |= is_single and per_source[small, one] * per_source[large, one] > 0
             for other in range(len(rules.single)):
                 if rules.within or one != other:
                     possible += per_source[small, one] * per_source[large, other]
@@ -125,7 +126,7 @@ def _agglomerate(
         unseen = max(0, min(expected, size[small] * rules.neighbours // 2) - seen)
         mean[step], stake[step] = total / max(1, seen + _UNSEEN_WEIGHT * unseen), max(1, possible)
         convincing = standing[step] == _PROVEN or mean[step] >= rules.threshold
-        merged[step] = standing[step] == _DECIDED or (convincing and not crowded)
+        merged[step] = standing[step] == _DECIDED or (convincing and not crowded[step])
         if merged[step]:
             for _ in range(size[small]):
                 label[member], member = large, following[member]
@@ -133,4 +134,4 @@ def _agglomerate(
             size[large] += size[small]
             per_source[large] += per_source[small]
             findable[large] += findable[small]
-    return label, mean, stake, merged
+    return label, mean, stake, crowded, merged

@@ -8,6 +8,9 @@ from matching.entities.decisions import Decisions
 from matching.features import ends
 
 MOST_QUESTIONS = 200
+# A pair that has lost to a rival is seldom right, whatever its score. To ask about such pairs first
+# would waste answers, and teach the model that its high scores are wrong.
+_OUTRIVALLED = 0.25
 
 
 def open_merges(clustering: Clustering, decisions: Decisions) -> pl.DataFrame:
@@ -15,11 +18,12 @@ def open_merges(clustering: Clustering, decisions: Decisions) -> pl.DataFrame:
     left, right = ends(clustering.merges)
     one, other = clustering.labels[left], clustering.labels[right]
     chance, merged = pl.col("chance"), pl.col("merged")
+    missed = pl.when("crowded").then(_OUTRIVALLED * chance).otherwise(chance)
     return (
         clustering.merges.with_columns(
             one=np.minimum(one, other),
             other=np.maximum(one, other),
-            risk=pl.when(merged).then(1 - chance).otherwise(chance).clip(0, 0.5),
+            risk=pl.when(merged).then(1 - chance).otherwise(missed).clip(0, 0.5),
         )
         .filter(np.isnan(decisions.implied(left, right)))
         .filter(merged | (pl.col("one") != pl.col("other")))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from core.synthetic import Mess, people
-from matching import NO_DECISIONS, Run, Scores, households
+from matching import NO_DECISIONS, Run, Scores, Settings, households
 from matching.listed import best_for_f1
 from tests.matching.helpers import decided, pairwise_f1, source, truthful
 
@@ -137,3 +137,10 @@ def test_a_list_is_cut_lower_only_if_it_is_long_and_doubtful():
 
 def test_no_list_is_cut_low_enough_to_join_housemates():
     assert best_for_f1(np.full(10_000, 0.05)) > expit(households._DOUBTFUL)
+
+
+def test_a_pair_that_lost_to_a_rival_is_asked_after_those_in_real_doubt():
+    run = Run.build([source(SAMPLE.frame[:3], "a"), source(SAMPLE.frame[3:6], "b", start=3)])
+    scores = scored((0, 3, 0.99), (0, 4, 0.9), (1, 5, 0.35))
+    questions = run.resolve(scores, settings=Settings(link="one-to-one")).questions
+    assert questions.select("left", "right").rows()[:2] == [(1, 5), (0, 4)]
