@@ -12,8 +12,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet
-from benchmarks.quality import labelled
 from benchmarks.softtoken import Trial, arguments
+from benchmarks.truth import labelled
 from matching.augment.policy import Policy, best_candidates
 from matching.augment.requests import Request, compare
 from matching.augment.routing import CONFIDENCE_THRESHOLD, both_ways, doubtful_records, keys_of

@@ -4,7 +4,7 @@ import math
 
 import polars as pl
 
-CONFIDENCE_THRESHOLD = 0.8
+CONFIDENCE_THRESHOLD = 0.9
 MOST_ROUTED = 0.2  # of the records: a model that doubts most of them needs answers, not an LLM
 
 

@@ -49,7 +49,7 @@ class Training(models.Model):
     scored_on = models.PositiveIntegerField(default=0)  # answers
 
     consent = models.CharField(max_length=64, blank=True)  # see `consent.terms`
-    threshold = models.FloatField(default=0.8)
+    threshold = models.FloatField(default=0.9)
     budget = models.PositiveBigIntegerField(default=500_000)  # tokens, over the project's life
     spent = models.PositiveBigIntegerField(default=0)
 
