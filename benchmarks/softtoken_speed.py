@@ -39,7 +39,7 @@ class WholeVocabulary(nn.Module):
 class PlainNetwork(Network):
     def __init__(self, language_model: Any, *rest: Any) -> None:
         super().__init__(language_model, *rest)
-        language_model.requires_grad_(True)
+        language_model.requires_grad_(True).set_attn_implementation("sdpa")
 
     def _keep_label_words(self, tokenizer: Any) -> None:
         head = WholeVocabulary(self.language_model.get_output_embeddings(), tokenizer)

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from core.progress import Progress, silent
+from core.progress import Progress, portion, silent
 from matching import store
 from matching.encoding.meaning import is_worth_embedding
 from matching.encoding.records import Encoder, Records
@@ -37,10 +37,10 @@ class Index:
     def build(
         cls, sources: Sequence[Source], within: bool, prior_text: str, progress: Progress = silent
     ) -> Self:
-        progress(0, "Reading the records")
-        encoder, records = Encoder.fit(sources, within)
+        encoder, records = Encoder.fit(sources, within, portion(progress, 0, 0.8))
         if is_worth_embedding(records.pieces["main"], records.ids["source"]):
-            records = records.with_meaning(progress)
+            records = records.with_meaning(portion(progress, 0.6, 0.8))
+        progress(0.8, "Indexing the records")
         return cls(encoder, records, Finder.build(encoder, records, within), prior_text)
 
     def encode(self, sources: Sequence[Source]) -> Records:

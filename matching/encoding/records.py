@@ -65,12 +65,17 @@ class Encoder:
     trigram_rarity: np.ndarray
 
     @classmethod
-    def fit(cls, sources: Sequence[Source], within: bool) -> tuple[Self, Records]:
+    def fit(
+        cls, sources: Sequence[Source], within: bool, progress: Progress
+    ) -> tuple[Self, Records]:
+        progress(0, "Lining up the columns")
         names, fields = [source.name for source in sources], align(sources)
+        progress(0.1, "Cleaning the values")
         ids, values = _identify(sources, names), _normalise(sources, fields, {})
         layout = plan(fields, values, ids["source"], within)
         values = layout.with_derived(values, ids["source"])
         buckets = 1 << min(24, max(16, int(values["text"].str.len_bytes().sum()).bit_length()))
+        progress(0.5, "Finding their words")
         records = _tokenise(ids, values, layout, buckets)
         precedents = {
             _place(source, number): _sample(cells(source, field))
