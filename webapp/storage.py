@@ -142,7 +142,11 @@ def _files_under(path: Path) -> list[Path]:
 
 def _remove(path: Path) -> None:
     with suppress(FileNotFoundError):
-        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if path.is_dir():
+            # Moved away first, as another process may be adding to it, or deleting a part of it.
+            shutil.rmtree(path.rename(settings.SCRATCH_DIR / f"deleted-{uuid.uuid4().hex}"))
+        else:
+            path.unlink()
 
 
 def _move(source: Path, destination: Path) -> None:

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from webapp import storage
@@ -55,3 +57,17 @@ def test_deleting_a_project_reaches_other_machines_and_no_other_project(
     assert storage.local(kept).exists()
     with pytest.raises(FileNotFoundError):
         storage.local(erased)
+
+
+def test_a_folder_is_deleted_whole_while_another_process_adds_to_it(backend, monkeypatch):
+    old, new, rmdir = store_folder(1), [], os.rmdir
+
+    def interrupted(*arguments, **options):
+        monkeypatch.setattr(os, "rmdir", rmdir)
+        new.append(store_folder(1))
+        rmdir(*arguments, **options)
+
+    monkeypatch.setattr(os, "rmdir", interrupted)
+    storage.delete(f"{storage.project_folder(1)}/runs")
+    assert not list(storage.names_under(old))
+    assert list(storage.names_under(new[0]))
