@@ -67,7 +67,8 @@ class Index:
             rows = chunk["row"].to_numpy().astype(np.int64)
             return self.finder.nearest(self.encoder, self.records, rows)
         if step == WEIGH:
-            model = self.prior.in_context(self.finder.within)[chunk["model"].first() or 0]
+            number = chunk["model"].to_numpy().max(initial=0)
+            model = self.prior.in_context(self.finder.within)[number]
             return pl.DataFrame({"logit": predict(model, chunk, chunk["earlier_logit"].to_numpy())})
         compared = self.score_alone(self.records, chunk)
         if self.finder.effort.is_thorough:

@@ -37,14 +37,17 @@ def match(task: Task, afresh: bool) -> None:
     row.incremental = run is not None
     run = run or _built(task, row, tables)
     row.records = len(run.index.records)
-    fitting.fit_first(task, row, run, _saving(task, row, run), portion(task.progress, 0.78, 1))
+    with _saving(task, row, run):
+        draft = fitting.first_draft(project, row, run, portion(task.progress, 0.8, 0.95))
+    del run  # a large one need not be held while its entities are written
+    fitting.fit_first(task, row, draft)
 
 
 def _built(task: Task, row: Run, tables: list[Source]) -> matching.Run:
     shape = row.inputs["shape"]
     sources = load_sources(tables, shape["fields"])
     decided = labels(task.project).select("left", "right")
-    progress = portion(task.progress, 0.05, 0.78)
+    progress = portion(task.progress, 0.05, 0.8)
     with sharding.across_workers(task, sum(s.frame.height for s in sources)) as spread:
         run = matching.Run.build(
             sources, shape["within"], decided, progress=progress, spread=spread
@@ -73,26 +76,28 @@ def _updated(row: Run, tables: list[Source], last: Run) -> matching.Run | None:
 @contextmanager
 def _saving(task: Task, row: Run, run: matching.Run) -> Iterator[None]:
     """Store the run while the block works with it. If either fails, nothing stays stored."""
+    ready = False
     try:
         with ThreadPoolExecutor(1) as pool:
             saved = pool.submit(results.save_run, row, run)
             yield
             saved.result()
-        _mark_ready(task, row)
-    except BaseException:
-        storage.delete(row.folder)
-        raise
+        ready = _mark_ready(task, row)
+    finally:
+        if not ready:
+            storage.delete(row.folder)
 
 
-def _mark_ready(task: Task, row: Run) -> None:
+def _mark_ready(task: Task, row: Run) -> bool:
     with task.writing():
         Matching.lock(task.project)
         if not Run.objects.filter(pk=row.pk, files=Run.Files.BUILDING).exists():
-            raise fitting.Overtaken  # by an erasure, which has asked for another run
+            return False  # an erasure has discarded it, and asked for another run
         row.files = Run.Files.READY
         row.save()
         after = {"records": row.records, "incremental": row.incremental}
         audit.record(task.actor, "run.built", project=task.project, subject=row, after=after)
+    return True
 
 
 def _clear(task: Task) -> None:

@@ -5,16 +5,15 @@ result stays readable until that moment. If the entities were written meanwhile,
 by another worker, the work is done again.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 from django.db import transaction
 
 import matching
-from core.progress import Progress, silent
+from core.progress import Progress, portion
 from webapp import storage
 from webapp.accounts.actor import SYSTEM
 from webapp.audit import log as audit
@@ -40,26 +39,31 @@ class Overtaken(Exception):
 @dataclass(frozen=True)
 class Draft:
     fit: Fit
+    model: matching.Model
+    pairs: pl.DataFrame
     plan: lineage.Plan
+    roster: lineage.Roster  # as the plan leaves it
     questions: pl.DataFrame
 
 
-def fit_first(
-    task: Task,
-    row: Run,
-    run: matching.Run,
-    saving: AbstractContextManager[None],
-    progress: Progress,
-) -> None:
-    """The first draft is made inside `saving`, at whose end the run's files are ready."""
+def first_draft(project: Project, row: Run, run: matching.Run, progress: Progress) -> Draft | None:
+    """It does not need the run's files, so it can be made while they are written."""
+    state = _committed_state(project)
+    with _unless_overtaken(state, row):
+        return _draft(project, state, row, run, progress)
+    return None
+
+
+def fit_first(task: Task, row: Run, draft: Draft | None) -> None:
     task.result.update(run=row.pk, records=row.records, incremental=row.incremental)
-    _attempt(task, _committed_state(task.project), row, lambda: run, progress, saving)
+    if draft:
+        _adopt(task, draft)
     while not task.finished:
         state = _committed_state(task.project)
         row.refresh_from_db(fields=["files"])
         if row.files != Run.Files.READY or (state.fit and state.fit.run_id == row.pk):
             return
-        _attempt(task, state, row, lambda: run, progress)
+        _attempt(task, state, row)
 
 
 def refit(task: Task) -> None:
@@ -69,10 +73,10 @@ def refit(task: Task) -> None:
             return
         # Refits of the old run would keep overtaking the first fit of a new one.
         newer = task.project.runs.filter(files=Run.Files.READY, pk__gt=state.fit.run_id)
-        run = newer.filter(job__state=State.RUNNING).last() or state.fit.run
-        if run.files != Run.Files.READY:
+        row = newer.filter(job__state=State.RUNNING).last() or state.fit.run
+        if row.files != Run.Files.READY:
             return
-        _attempt(task, state, run, partial(results.load_run, run), silent)
+        _attempt(task, state, row)
 
 
 @transaction.atomic
@@ -80,41 +84,44 @@ def _committed_state(project: Project) -> Matching:
     return Matching.lock(project)
 
 
-def _attempt(
-    task: Task,
-    state: Matching,
-    run: Run,
-    load: Callable[[], matching.Run],
-    progress: Progress,
-    meanwhile: AbstractContextManager[None] | None = None,
-) -> None:
-    folder = storage.new_name(task.project.pk, "fits")
+def _attempt(task: Task, state: Matching, row: Run) -> None:
+    with _unless_overtaken(state, row):
+        progress = portion(task.progress, 0.8, 0.95)
+        _adopt(task, _draft(task.project, state, row, results.load_run(row), progress))
+
+
+@contextmanager
+def _unless_overtaken(state: Matching, row: Run) -> Iterator[None]:
+    """Files go missing when a later fit or an erasure has replaced them, which is no fault."""
     try:
-        with meanwhile or nullcontext():
-            draft = _draft(task.project, state, run, load(), folder, progress)
-        progress(0.7, "Saving the entities")
+        yield
+    except FileNotFoundError:
+        if _is_current(Matching.of(row.project), state.edition, row):
+            raise
+
+
+def _is_current(state: Matching, edition: int, row: Run) -> bool:
+    kept = Run.objects.exclude(files=Run.Files.DISCARDED)
+    return state.edition == edition and kept.filter(pk=row.pk).exists()
+
+
+def _adopt(task: Task, draft: Draft) -> None:
+    task.progress(0.95, "Saving the entities")
+    fit = draft.fit
+    try:
+        results.save_fit(fit, draft.model, draft.pairs, draft.roster)
         with task.finishing():
             _publish(task.project, draft)
     except Overtaken:
         return
-    except FileNotFoundError:
-        if _is_current(Matching.of(task.project), state.edition, run):
-            raise
-        return
     finally:
-        if not Fit.objects.filter(run=run, revision=state.revision, folder=folder).exists():
-            storage.delete(folder)
-    cleanup.delete_old_files(task.project, draft.fit)
-
-
-def _is_current(state: Matching, edition: int, run: Run) -> bool:
-    return (
-        state.edition == edition and Run.objects.filter(pk=run.pk, files=Run.Files.READY).exists()
-    )
+        if not Fit.objects.filter(run=fit.run, revision=fit.revision, folder=fit.folder).exists():
+            storage.delete(fit.folder)
+    cleanup.delete_old_files(task.project, fit)
 
 
 def _draft(
-    project: Project, state: Matching, row: Run, run: matching.Run, folder: str, progress: Progress
+    project: Project, state: Matching, row: Run, run: matching.Run, progress: Progress
 ) -> Draft:
     progress(0, "Scoring the pairs")
     decisions = labels(project)
@@ -122,7 +129,7 @@ def _draft(
     for revise in hooks.revisers:
         scores = revise(project, scores)
 
-    progress(0.35, "Forming the entities")
+    progress(0.5, "Forming the entities")
     settings = matching.Settings(threshold=state.threshold, link=state.link)
     outcome = run.resolve(scores, decisions, settings)
     unedited = state.fit if state.fit and state.fit.edition == state.edition else None
@@ -133,7 +140,7 @@ def _draft(
     pairs = in_order(outcome.pairs).with_columns(pl.col("match").cast(pl.Boolean))
     fit = Fit(
         run=row,
-        folder=folder,
+        folder=storage.new_name(project.pk, "fits"),
         revision=state.revision,
         edition=state.edition + 1,
         threshold=state.threshold,
@@ -146,9 +153,8 @@ def _draft(
         moved=plan.moved,
         conflicts=[list(map(int, c.chain)) for c in outcome.conflicts[:MOST_CONFLICTS]],
     )
-    results.save_fit(fit, scores.model, pairs, plan.applied_to(roster))
     questions = outcome.questions.with_columns(reasons=explain(run, outcome.questions))
-    return Draft(fit, plan, in_order(questions))
+    return Draft(fit, scores.model, pairs, plan, plan.applied_to(roster), in_order(questions))
 
 
 def _flipped(previous: Fit | None, pairs: pl.DataFrame) -> int:
