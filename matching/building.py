@@ -1,4 +1,4 @@
-"""The shardable steps of a full run: searching, comparing and weighing."""
+"""The shardable steps of a full run: searching and comparing."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,15 +8,15 @@ import polars as pl
 
 from core.errors import InputError
 from core.progress import Progress
-from matching.index import COMPARE, SEARCH, WEIGH, Index, Spread
+from matching.index import COMPARE, SEARCH, Index, Spread
 from matching.native import on_threads
 from matching.pairs import codes, from_codes, lacking
 from matching.search.postings import ROW_BITS
 from matching.sources import Source
 
 MOST_RECORDS = (1 << ROW_BITS) - 1
-_CHUNK_ROWS = {SEARCH: 5_000, COMPARE: 25_000, WEIGH: 25_000}
-_TITLES = {SEARCH: "Finding similar records", COMPARE: "Comparing them", WEIGH: "Scoring the pairs"}
+_CHUNK_ROWS = {SEARCH: 5_000, COMPARE: 25_000}
+_TITLES = {SEARCH: "Finding similar records", COMPARE: "Comparing them"}
 
 
 def check(sources: list[Source]) -> None:
@@ -53,15 +53,6 @@ def compare_candidates(
             columns[column.name][filled : filled + part.height] = column.to_numpy()
         filled += part.height
     return pl.DataFrame({name: column[:filled] for name, column in columns.items()})
-
-
-def weigh(
-    index: Index, model: int, pairs: pl.DataFrame, progress: Progress, spread: Spread | None = None
-) -> np.ndarray:
-    """The logits of one of the prior's models of pairs in their context."""
-    read = index.prior.in_context(index.finder.within)[model].feature_name()
-    work = pairs.select(*read, model=pl.lit(model, pl.Int8))
-    return pl.concat(_step(index, WEIGH, work, progress, spread))["logit"].to_numpy()
 
 
 def _step(

@@ -21,7 +21,7 @@ from matching.prior import Prior, predict
 from matching.search.candidates import Finder
 from matching.sources import Source
 
-SEARCH, COMPARE, WEIGH = "search", "compare", "weigh"
+SEARCH, COMPARE = "search", "compare"
 _WORTH_KEEPING = -6  # in a large table: the least logit of a pair seen alone
 Spread = Callable[["Index", str, list[pl.DataFrame]], Iterable[pl.DataFrame]]
 
@@ -66,10 +66,6 @@ class Index:
         if step == SEARCH:
             rows = chunk["row"].to_numpy().astype(np.int64)
             return self.finder.nearest(self.encoder, self.records, rows)
-        if step == WEIGH:
-            number = chunk["model"].to_numpy().max(initial=0)
-            model = self.prior.in_context(self.finder.within)[number]
-            return pl.DataFrame({"logit": predict(model, chunk, chunk["earlier_logit"].to_numpy())})
         compared = self.score_alone(self.records, chunk)
         if self.finder.effort.is_thorough:
             return compared

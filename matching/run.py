@@ -58,7 +58,7 @@ class Run:
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
         pairs = building.find_candidates(index, wanted, portion(progress, 0.15, 0.45), spread)
         pairs = building.compare_candidates(index, pairs, portion(progress, 0.45, 0.8), spread)
-        return cls(index, *scoring.score_all(index, pairs, portion(progress, 0.8, 1), spread))
+        return cls(index, *scoring.score_all(index, pairs, portion(progress, 0.8, 1)))
 
     @property
     def fields(self) -> list[Field]:

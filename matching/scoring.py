@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from core.progress import Progress, portion
-from matching import building, households
+from core.progress import Progress
+from matching import households
 from matching.encoding.records import Records
 from matching.features import as_frame
 from matching.features.context import friend_features, rivalry_features
 from matching.features.habits import Habits
-from matching.index import Index, Spread
+from matching.index import Index
 from matching.pairs import PAIR
 from matching.prior import predict
 
@@ -18,18 +18,18 @@ _STRANGERS = 4000
 
 
 def score_all(
-    index: Index, pairs: pl.DataFrame, progress: Progress, spread: Spread | None
+    index: Index, pairs: pl.DataFrame, progress: Progress
 ) -> tuple[pl.DataFrame, list[Habits]]:
     """Adds the context features, each further step's logit_N, and the last step's `logit`."""
     records, logits, learned = index.records, pairs["logit_0"].to_numpy(), []
     pairs, chance_pairs = with_rivals(records, pairs), strangers(index)
-    steps = len(index.prior.in_context(index.finder.within))
-    for step in range(steps):
+    models = index.prior.in_context(index.finder.within)
+    for step, model in enumerate(models):
+        progress(step / len(models), "Scoring the pairs")
         learned.append(fit_habits(records, pairs, logits, chance_pairs))
         pairs = with_context(records, pairs, logits, learned[-1])
         pairs = pairs.with_columns(pl.Series(f"logit_{step}", logits))
-        share = portion(progress, step / steps, (step + 1) / steps)
-        logits = building.weigh(index, step, pairs, share, spread)
+        logits = predict(model, pairs, logits)
     return pairs.with_columns(logit=households.capped(pairs, logits)), learned
 
 

@@ -43,7 +43,7 @@ def test_sharding_does_not_change_the_result(run, tmp_path, monkeypatch):
         index.save(tmp_path / step)
         return [Index.load(tmp_path / step).work(step, chunk) for chunk in chunks]
 
-    monkeypatch.setattr(building, "_CHUNK_ROWS", {"search": 300, "compare": 5000, "weigh": 5000})
+    monkeypatch.setattr(building, "_CHUNK_ROWS", {"search": 300, "compare": 5000})
     assert Run.build([source(SAMPLE.frame.head(950))], spread=elsewhere).pairs.equals(run.pairs)
 
 
