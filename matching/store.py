@@ -1,7 +1,4 @@
-"""Saves a tree of dataclasses as one JSON manifest beside .npy and Parquet files.
-
-Numbers are mapped into memory when loaded, so that a web process pays only for what it reads.
-"""
+"""Saves a tree of dataclasses as one JSON manifest beside .npy and Parquet files."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -14,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from core.errors import InputError
+from matching import arrays
 
 FORMAT = 2
 Saved = TypeVar("Saved")
@@ -25,13 +23,13 @@ def save(value: object, folder: Path) -> None:
 
     def described(part: Any) -> Any:
         if isinstance(part, np.ndarray):
-            np.save(folder / (name := f"{next(numbers)}.npy"), part)
+            arrays.save(part, folder / (name := f"{next(numbers)}.npy"))
             return name
         if isinstance(part, pl.DataFrame):
             return {column.name: described(column) for column in part}
         if isinstance(part, pl.Series):
             if part.dtype.is_numeric():
-                return described(part.to_numpy())
+                return [described(piece.to_numpy()) for piece in _old_and_new(part)]
             part.to_frame().write_parquet(
                 folder / (name := f"{next(numbers)}.parquet"), compression="lz4"
             )
@@ -50,13 +48,12 @@ def save(value: object, folder: Path) -> None:
 def load(kind: type[Saved], folder: Path) -> Saved:
     def built(hint: Any, part: Any) -> Any:
         if hint is np.ndarray:
-            # Copy-on-write, because numba would compile each loop again for read-only arrays.
-            return np.asarray(np.load(folder / part, mmap_mode="c"))
+            return arrays.load(folder / part)
         if hint is pl.DataFrame:
             return pl.DataFrame({name: built(pl.Series, file) for name, file in part.items()})
         if hint is pl.Series:
-            if part.endswith(".npy"):
-                return pl.Series(built(np.ndarray, part))
+            if isinstance(part, list):
+                return pl.concat(pl.Series(arrays.load(folder / file)) for file in part)
             return pl.read_parquet(folder / part, glob=False).to_series()
         if get_origin(hint) is list:
             return [built(get_args(hint)[0], item) for item in part]
@@ -71,3 +68,9 @@ def load(kind: type[Saved], folder: Path) -> Saved:
     if manifest["format"] != FORMAT:
         raise InputError("These results were saved by another version. Run matching again.")
     return built(kind, manifest["value"])
+
+
+def _old_and_new(column: pl.Series) -> list[pl.Series]:
+    """A column that has grown since it was loaded keeps its first part's file."""
+    first, *rest = column.get_chunks()
+    return [first, pl.concat(rest)] if rest and arrays.file_of(first.to_numpy()) else [column]

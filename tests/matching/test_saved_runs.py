@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -77,6 +78,25 @@ def test_an_updated_index_is_the_one_that_its_records_would_get(seed):
     for got, wanted in zip(index.finder.by_source, afresh.by_source, strict=True):
         assert all(map(np.array_equal, got, wanted))
     assert index.records.ids["key"].is_unique().all()
+
+
+@pytest.mark.parametrize("folders", [["a", "b", "c"], ["a", "a", "a"]])
+def test_a_run_is_updated_and_saved_again_and_again(run, tmp_path, folders):
+    run.save(tmp_path / folders[0])
+    first, expected = Run.load(tmp_path / folders[0]), run
+    for start, (before, after) in zip((950, 975), pairwise(folders), strict=True):
+        more = [source(SAMPLE.frame.slice(start, 25), start=start)]
+        Run.load(tmp_path / before).update(more).save(tmp_path / after)
+        expected = expected.update(more)
+    assert Run.load(tmp_path / folders[-1]).pairs.equals(expected.pairs)
+    assert first.pairs.equals(run.pairs)
+
+
+def test_an_updated_run_shares_most_of_its_bytes_with_the_last(run, tmp_path):
+    run.save(tmp_path / "a")
+    Run.load(tmp_path / "a").update([source(SAMPLE.frame[990:], start=990)]).save(tmp_path / "b")
+    files = [file.stat() for file in (tmp_path / "b").iterdir()]
+    assert sum(f.st_size for f in files if f.st_nlink == 2) > sum(f.st_size for f in files) / 2
 
 
 def test_small_updates_add_up_to_a_full_run(run):
