@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from core.errors import InputError
-from core.progress import Progress
+from core.progress import Progress, silent
 from matching.index import COMPARE, SEARCH, Index, Spread
 from matching.native import on_threads
 from matching.pairs import codes, from_codes, lacking
@@ -16,6 +16,7 @@ from matching.sources import Source
 
 MOST_RECORDS = (1 << ROW_BITS) - 1
 _CHUNK_ROWS = {SEARCH: 5_000, COMPARE: 25_000}
+_FEWEST_ROWS = 100
 _TITLES = {SEARCH: "Finding similar records", COMPARE: "Comparing them"}
 
 
@@ -30,19 +31,21 @@ def check(sources: list[Source]) -> None:
 
 
 def find_candidates(
-    index: Index, also: pl.DataFrame, progress: Progress, spread: Spread | None = None
+    index: Index, rows: np.ndarray, progress: Progress = silent, spread: Spread | None = None
 ) -> pl.DataFrame:
-    """Sorted pairs. Those of `also` are marked as `wanted`."""
-    rows = pl.DataFrame({"row": np.arange(len(index.records))})
-    found = index.finder.choose(
-        pl.concat(_step(index, SEARCH, rows, progress, spread)), rows.height
-    )
+    """The sorted pairs of these rows with their nearest."""
+    searched = _step(index, SEARCH, pl.DataFrame({"row": rows}), progress, spread)
+    return index.finder.choose(pl.concat(searched), len(rows))
+
+
+def including(found: pl.DataFrame, also: pl.DataFrame) -> pl.DataFrame:
+    """Both, sorted. Those of `also` are `wanted`, and so are kept however hopeless."""
     every = codes(found).append(codes(lacking(found, also))).sort()
     return from_codes(every).with_columns(wanted=every.is_in(codes(also).implode()))
 
 
 def compare_candidates(
-    index: Index, pairs: pl.DataFrame, progress: Progress, spread: Spread | None = None
+    index: Index, pairs: pl.DataFrame, progress: Progress = silent, spread: Spread | None = None
 ) -> pl.DataFrame:
     # Filled in place, as joining the parts afterwards would hold the largest table twice.
     columns: dict[str, np.ndarray] = {}
@@ -58,7 +61,8 @@ def compare_candidates(
 def _step(
     index: Index, step: str, work: pl.DataFrame, progress: Progress, spread: Spread | None
 ) -> Iterator[pl.DataFrame]:
-    chunks = list(work.iter_slices(_CHUNK_ROWS[step])) or [work]
+    for_each_thread = _FEWEST_ROWS + work.height // pl.thread_pool_size()
+    chunks = list(work.iter_slices(min(_CHUNK_ROWS[step], for_each_thread))) or [work]
     progress(0, _TITLES[step])
     results = (
         spread(index, step, chunks) if spread else on_threads(partial(index.work, step), chunks)

@@ -13,8 +13,9 @@ from core.progress import Progress, portion, silent
 from matching import building, reasons, scoring, store
 from matching.encoding.fields import Field
 from matching.entities.outcome import Outcome, Settings, resolve
+from matching.features import ends
 from matching.features.habits import Habits
-from matching.index import SEARCH, Index, Spread
+from matching.index import Index, Spread
 from matching.learning.model import Model
 from matching.pairs import PAIR, lacking, picked, renumbered, touching
 from matching.prior import SHIPPED
@@ -56,7 +57,9 @@ class Run:
         prior, within = prior or SHIPPED.read_text(), within or len(sources) == 1
         index = Index.build(sources, within, prior, portion(progress, 0, 0.15))
         wanted = index.rows_of(NO_DECISIONS if also is None else also)
-        pairs = building.find_candidates(index, wanted, portion(progress, 0.15, 0.45), spread)
+        rows = np.arange(len(index.records))
+        pairs = building.find_candidates(index, rows, portion(progress, 0.15, 0.45), spread)
+        pairs = building.including(pairs, wanted)
         pairs = building.compare_candidates(index, pairs, portion(progress, 0.45, 0.8), spread)
         return cls(index, *scoring.score_all(index, pairs, portion(progress, 0.8, 1)))
 
@@ -114,7 +117,8 @@ class Run:
         records = index.records.take(rows).followed_by(probe)
         new = pl.DataFrame({"left": rows.searchsorted(found).astype(np.int32)})
         new = new.with_columns(right=pl.lit(len(rows), pl.Int32))
-        scored = scoring.score_new(self.index, records, new, renumbered(known, rows), self.habits)
+        compared = index.score_alone(records, new)
+        scored = scoring.score_new(index, records, compared, renumbered(known, rows), self.habits)
         matches = (
             records.ids[new["left"]]
             .select("key")
@@ -143,10 +147,10 @@ class Run:
 
         # Copies of a record that has gone may have been linked only through it.
         orphaned = self.index.records.ids["twin"].filter(is_gone).implode()
-        wanted = pl.col("twin").is_in(orphaned) | (pl.col("row") >= len(kept))
-        rows = index.records.ids.with_row_index("row").filter(wanted).select("row")
-        new = index.finder.choose(index.work(SEARCH, rows), rows.height)
-        return replace(run, pairs=run._including(new))
+        rows = np.flatnonzero(index.records.ids["twin"].head(len(kept)).is_in(orphaned))
+        rows = np.append(rows, np.arange(len(kept), len(index.records)))
+        new = lacking(pairs, building.find_candidates(index, rows)).with_columns(wanted=False)
+        return replace(run, pairs=run._followed_by(building.compare_candidates(index, new)))
 
     def save(self, folder: Path) -> None:
         store.save(self, folder)
@@ -169,7 +173,12 @@ class Run:
         new = lacking(self.pairs, wanted)
         if new.is_empty():
             return self.pairs
-        known = touching(self.pairs, new.to_numpy().ravel(), len(self.index.records))
-        return pl.concat(
-            [self.pairs, scoring.score_new(self.index, self.index.records, new, known, self.habits)]
-        )
+        return self._followed_by(self.index.score_alone(self.index.records, new))
+
+    def _followed_by(self, compared: pl.DataFrame) -> pl.DataFrame:
+        if compared.is_empty():
+            return self.pairs
+        records = self.index.records
+        known = touching(self.pairs, np.concatenate(ends(compared)), len(records))
+        scored = scoring.score_new(self.index, records, compared, known, self.habits)
+        return pl.concat([self.pairs, scored])

@@ -36,12 +36,11 @@ def score_all(
 def score_new(
     index: Index,
     records: Records,
-    new: pl.DataFrame,
+    pairs: pl.DataFrame,
     known: pl.DataFrame,
     learned: list[Habits],
 ) -> pl.DataFrame:
     """The same for pairs that join a finished run. `known` holds the scored pairs around them."""
-    pairs = index.score_alone(records, new)
     logits, together = pairs["logit_0"].to_numpy(), pl.concat([pairs, known.select(pairs.columns)])
     pairs = with_rivals(records, together).head(pairs.height)
     for step, (model, habits) in enumerate(

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from benchmarks.entity_sets import EntitySet, as_sources
-from core.progress import silent
 from core.synthetic import Mess, Sample, companies, people, products
 from matching import NO_DECISIONS, Index, building
 from matching.pairs import PAIR
@@ -119,7 +118,8 @@ def _labelled(name: str, frames: list[pl.DataFrame], entities: np.ndarray, weigh
 
 def _compared(name: str, frames: list[pl.DataFrame], also: pl.DataFrame, weight: float) -> Lesson:
     index = Index.build(as_sources(frames), len(frames) == 1, prior_text="")
-    pairs = building.find_candidates(index, index.rows_of(also), silent)
+    found = building.find_candidates(index, np.arange(len(index.records)))
+    pairs = building.including(found, index.rows_of(also))
     return Lesson(name, index, index.compare(index.records, pairs), weight)
 
 
