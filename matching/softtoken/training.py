@@ -40,12 +40,9 @@ def train(
     state = resumed or State(errors=np.ones(len(trainer.prompts)))
     held_out = matcher.prompts(records, lessons.held_out)
     labels = lessons.held_out["label"].to_numpy()
-    deadline = time.monotonic() + matcher.options.training_seconds
     while state.share < 1:
         checks_done = int(state.share * CHECKS)
         trainer.epoch(state, progress)
-        if time.monotonic() > deadline:
-            state.share = 1
         if int(state.share * CHECKS) == checks_done:
             continue
         logits = matcher.judge(held_out)
@@ -74,6 +71,7 @@ class Trainer:
         mean_length = np.mean([prompt.length for prompt in self.prompts])
         most = MOST_EPOCHS * lessons.epoch_size * mean_length
         self.budget = min(self.options.training_tokens, float(most))
+        self.deadline = time.monotonic() + self.options.training_seconds
 
     @cached_property
     def fingerprint(self) -> str:
@@ -97,6 +95,8 @@ class Trainer:
             rows = drawn[batches[number]]
             state.errors[rows] = self._step(rows.tolist(), state.share)
             state.share += sum(self.prompts[row].length for row in rows) / self.budget
+            if time.monotonic() > self.deadline:
+                state.share = 1
         state.epoch += 1
 
     def _step(self, rows: list[int], share: float) -> np.ndarray:

@@ -8,10 +8,11 @@ from webapp.jobs.models import Job, State
 from webapp.review.services import decide
 
 ROWS = 200
+TOKENS = "70000"  # for several epochs, as a checkpoint is written between two
 
 
 def test_a_worker_killed_in_mid_training(running):
-    with running(MATCHDESK_MATCHER_TOKENS="20000") as stack:
+    with running(MATCHDESK_MATCHER_TOKENS=TOKENS) as stack:
         stack.spawn("worker", "training")
         scene = Scene(stack, rows=ROWS)
         unanswered = 2 * len(scene.answers)

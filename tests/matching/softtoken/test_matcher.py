@@ -75,6 +75,13 @@ def test_training_goes_on_from_its_checkpoint_to_the_same_result(lessons, tmp_pa
     assert resumed.equals(unbroken)
 
 
+def test_the_time_limit_stops_training_in_mid_epoch(lessons):
+    steps, matcher = [], Matcher(replace(OPTIONS, training_seconds=0))
+    held_out = train(matcher, RECORDS, lessons, progress=lambda at, _: steps.append(at))
+    assert steps == [0]
+    assert held_out["logit"].is_finite().all()
+
+
 @pytest.mark.parametrize(
     "shape",
     [
