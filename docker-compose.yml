@@ -40,10 +40,12 @@ services:
   quick:
     <<: *background
     command: [matchdesk, worker, quick, long]
+    cpu_shares: 128 # the web server has 1024, and niceness counts only within a container
 
   gpu:
     <<: *background
     command: [matchdesk, worker, gpu, training]
+    cpu_shares: 64
 
   # In place of `gpu`: docker compose --profile nvidia up -d --scale gpu=0
   gpu-nvidia:
@@ -53,6 +55,7 @@ services:
       context: .
       args: {TORCH_INDEX: "https://pypi.org/simple"}
     command: [matchdesk, worker, gpu, training]
+    cpu_shares: 64
     deploy:
       resources:
         reservations:

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import warnings
+from contextlib import suppress
 
 from billiard import semaphore_tracker
 from celery.exceptions import SecurityWarning
@@ -14,7 +15,15 @@ from workers.app import app
 # Two quick jobs at once, so that one project's import does not delay another's refit.
 CONCURRENCY = {"quick": 2}
 # On one machine, the pages come first, then what someone is waiting for.
-NICENESS = {"quick": 3, "gpu": 3, "long": 5, "training": 10}
+NICENESS = {"quick": 10, "gpu": 10, "long": 12, "training": 19}
+
+
+def give_way(queue: str) -> None:
+    os.nice(NICENESS[queue])
+    if queue == "training" and sys.platform == "linux":
+        # However nice it is, it would finish its turn on a core before a page got one.
+        with suppress(OSError):  # some sandboxes lack this policy
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def end_with_parent() -> None:
@@ -31,7 +40,7 @@ if __name__ == "__main__":
     # their semaphores afterwards.
     semaphore_tracker.ensure_running()
     os.setpgid(0, 0)
-    os.nice(NICENESS[queue])
+    give_way(queue)
     threading.Thread(target=end_with_parent, daemon=True).start()
     app.Worker(
         queues=[queue],
