@@ -16,7 +16,7 @@ _origins: dict[tuple[object, ...], tuple[Path, os.stat_result]] = {}
 
 def load(path: Path) -> np.ndarray:
     # Copy-on-write, because numba would compile each loop again for read-only arrays.
-    array = np.load(path, mmap_mode="c")
+    array = np.load(str(path), mmap_mode="c")  # a Path would be resolved, which takes as long
     _origins[_identity(array)] = path, path.stat()
     weakref.finalize(array, _origins.pop, _identity(array), None)
     return np.asarray(array)
