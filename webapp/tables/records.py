@@ -1,6 +1,5 @@
 """Reading records' values."""
 
-import json
 from collections.abc import Collection, Iterable
 from itertools import islice
 
@@ -45,13 +44,6 @@ def values(keys: Iterable[int]) -> dict[int, dict[str, str]]:
         found += Record.objects.filter(pk__in=batch).values_list("pk", "source", "cells")
     sources = Source.objects.in_bulk({source for _, source, _ in found})
     return {key: sources[source].unpack(stored) for key, source, stored in found}
-
-
-def search(records: RecordQuerySet, text: str) -> RecordQuerySet:
-    """The records that hold each of the words."""
-    for word in text.replace("\0", " ").split()[:10]:
-        records = records.filter(cells__icontains=json.dumps(word, ensure_ascii=False)[1:-1])
-    return records
 
 
 def _frame(

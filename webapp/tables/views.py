@@ -10,9 +10,10 @@ from core.errors import InputError
 from webapp.accounts.actor import Actor
 from webapp.projects.access import project_view
 from webapp.projects.models import Project, Role
-from webapp.tables import erasure, records, services
+from webapp.tables import erasure, services
 from webapp.tables.forms import NameForm
 from webapp.tables.models import Change, Mode, Record, RecordVersion, Source, Upload
+from webapp.tables.searching import search
 from webapp.ui.paging import page_of
 
 PAGE_ROWS = 50
@@ -24,7 +25,7 @@ MOST_COLUMNS = 40
 def source_detail(request: HttpRequest, project: Project, source_id: int) -> HttpResponse:
     source = get_object_or_404(project.sources.imported(), pk=source_id)
     words = request.GET.get("q", "")
-    pages = Paginator(records.search(source.records.current(), words).order_by("pk"), PAGE_ROWS)
+    pages = Paginator(search(source.records.current(), words).order_by("pk"), PAGE_ROWS)
     if not words:
         vars(pages)["count"] = source.row_count  # spares a count of every row
     context = _grid(source, pages.get_page(request.GET.get("page"))) | {

@@ -4,8 +4,9 @@ from rest_framework import serializers
 from webapp.api.endpoint import Endpoint, IdField, Reply, operation
 from webapp.api.resources.jobs import JobSerializer, accepted
 from webapp.projects.models import Role
-from webapp.tables import erasure, records, services
+from webapp.tables import erasure, services
 from webapp.tables.models import Record, Source
+from webapp.tables.searching import search
 
 
 class TableSerializer(serializers.ModelSerializer):
@@ -68,7 +69,7 @@ class Records(Endpoint):
     @operation("list_records", query=RecordQuery, gives=RecordSerializer, paged=True)
     def get(self, source_id: int, q: str, **filters: int) -> list[Record]:
         rows = table_of(self, source_id).records.current().filter(**filters)
-        return self.page(records.search(rows, q).select_related("member"))
+        return self.page(search(rows, q).select_related("member"))
 
 
 class OneRecord(Endpoint):
