@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,3 +13,4 @@ class Source:
     frame: pl.DataFrame
     keys: Sequence[int] | np.ndarray | pl.Series  # one per row, unique across all sources
     fields: Mapping[str, str] = field(default_factory=dict)  # column: its confirmed target
+    guessed: Collection[str] = ()  # columns whose target gives way to their header and values

@@ -31,6 +31,7 @@ class _Column:
     source: str
     name: str
     target: str | None
+    is_certain: bool  # of having that target
     header: str
     kind: Kind
     filled: np.ndarray  # of the sampled rows
@@ -75,6 +76,7 @@ def _profile(source: Source, name: str, targets: set[str]) -> _Column:
         source.name,
         name,
         target,
+        is_certain=target is not None and name not in source.guessed,
         header=header_words(name.rsplit(".", 1)[-1]).replace(" ", ""),
         kind=detect_kind(hint, values),
         filled=(sample != "").to_numpy(),
@@ -85,19 +87,21 @@ def _profile(source: Source, name: str, targets: set[str]) -> _Column:
 def _likeness(a: _Column, b: _Column) -> float:
     if not _may_share(a, b):
         return 0
-    if a.target and a.target == b.target:
+    one_target = a.target is not None and a.target == b.target
+    if one_target and a.is_certain and b.is_certain:
         return np.inf
     header = Indel.normalized_similarity(a.header, b.header) if a.header and b.header else 0
     values = sum(a.words[word] * b.words[word] for word in sorted(a.words.keys() & b.words.keys()))
     if a.source == b.source:  # nested records often spell one key in several ways
         return header**2 * 0.6 if a.kind == b.kind else 0
     telling = a.kind == b.kind and a.kind in _TELLING_KINDS
-    return 0.6 * header**2 + values + (0.45 if telling else 0.1 if a.kind == b.kind else -0.1)
+    kinds = 0.45 if telling else 0.1 if a.kind == b.kind else -0.1
+    return max(0.6 * header**2 + values + kinds, 0) + _LEAST_LIKENESS * one_target
 
 
 def _may_share(a: _Column, b: _Column) -> bool:
     side_by_side = a.source == b.source and (a.filled & b.filled).any()
-    if a.target and b.target:  # but two phone numbers are never parts of one
+    if a.is_certain and b.is_certain:  # but two phone numbers are never parts of one
         return a.target == b.target and not (side_by_side and a.kind in (Kind.PHONE, Kind.EMAIL))
     return not side_by_side
 
@@ -109,7 +113,8 @@ def _field(members: list[_Column], taken: set[str]) -> Field:
         columns.setdefault(member.source, []).append(member.name)
         # "Text" is what is left when nothing more telling was seen.
         votes[member.kind] += int(member.filled.sum()) * (1 if member.kind is Kind.TEXT else 5)
-    name = next((member.target for member in members if member.target), members[0].name)
+    surest = max(members, key=lambda member: (member.is_certain, member.target is not None))
+    name = surest.target or surest.name
     while name in taken or name in ("entity_id", "source"):
         name += "_"
     return Field(name, votes.most_common(1)[0][0], columns)

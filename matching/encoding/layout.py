@@ -14,6 +14,8 @@ from matching.encoding.fields import Field
 _LONGEST_TEXT = 1200  # characters; what tells records apart comes early
 _IDENTIFIERS = r"\b(ean|gtin|upc|isbn|barcode|sku|mpn|model|ssn|vat|tax|passport|doi|vin)\b"
 _INTERCHANGEABLE = (Kind.PHONE, Kind.EMAIL)
+_SAMPLE = 5000  # rows
+_SHORTEST_QUOTED, _MOST_SOUGHT = 5, 100_000  # of codes; shorter ones turn up anywhere by chance
 _RECENT_YEARS = "2008"
 _APT_AS_NAME = {Kind.TEXT: 1, Kind.COMPANY: 1, Kind.PERSON_NAME: 1, Kind.ADDRESS: 0.4}
 _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
@@ -81,7 +83,7 @@ def plan(fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, withi
     by_column = {column_of(number): field for number, field in enumerate(fields)}
     headers = {column: header_words(field.name) for column, field in by_column.items()}
     kinds = {
-        column: Kind.BOOKKEEPING if _is_row_number(field, values[column], source) else field.kind
+        column: Kind.BOOKKEEPING if _is_row_number(field, column, values, source) else field.kind
         for column, field in by_column.items()
     }
     named_by = [_naming(values.filter(source == n), kinds, headers) for n in source.unique().sort()]
@@ -126,15 +128,17 @@ def _is_birth(header: str, dates: pl.Series) -> bool:
     )
 
 
-def _is_row_number(field: Field, values: pl.Series, source: pl.Series) -> bool:
+def _is_row_number(field: Field, column: str, table: pl.DataFrame, source: pl.Series) -> bool:
     """Codes that never repeat, or that count the rows, say nothing unless the data shows it."""
-    filled = values.drop_nulls()
-    if field.kind not in (Kind.CODE, Kind.QUANTITY) or len(filled) < 0.99 * len(values):
+    if field.kind not in (Kind.CODE, Kind.QUANTITY):
         return False
-    if re.search(_IDENTIFIERS, header_words(field.name)):
+    has_field = source.is_in(source.filter(table[column].is_not_null()).unique().implode())
+    values, source = table[column].filter(has_field), source.filter(has_field)
+    filled = values.drop_nulls()
+    if len(filled) <= 0.99 * len(values) or re.search(_IDENTIFIERS, header_words(field.name)):
         return False
     if field.kind is Kind.CODE and filled.is_unique().all():
-        return True
+        return not _are_quoted(filled, table.filter(~has_field))
     number = pl.col("value").cast(pl.Int64, strict=False)
     counts_rows = (number.n_unique() == pl.len()) & (number.max() - number.min() < 2 * pl.len())
     per_source = (
@@ -143,9 +147,17 @@ def _is_row_number(field: Field, values: pl.Series, source: pl.Series) -> bool:
     return per_source["value"].fill_null(False).all()
 
 
+def _are_quoted(codes: pl.Series, others: pl.DataFrame) -> bool:
+    """One catalogue's article numbers may stand in another's titles."""
+    others = others.gather_every(1 + others.height // _SAMPLE)
+    text = others.select(_joined(others.columns).str.replace_all(" ", "")).to_series()
+    telling = codes.filter(codes.str.len_bytes() >= _SHORTEST_QUOTED).head(_MOST_SOUGHT)
+    return text.str.contains_any(telling.to_list()).sum() > 0.02 * min(len(text), len(codes))
+
+
 def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str]) -> list[str]:
     """A person's name parts, or else the short, well-filled text that repeats least."""
-    values = values.gather_every(1 + values.height // 5000)
+    values = values.gather_every(1 + values.height // _SAMPLE)
     filled = [column for column in kinds if values[column].count()]
     usual = [column for column in filled if values[column].count() > values.height / 3]
     parts = [[c for c in usual if kinds[c] is kind][:1] for kind in _NAME_PARTS]

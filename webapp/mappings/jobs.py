@@ -6,7 +6,7 @@ from core.progress import portion
 from webapp.jobs.registry import handler
 from webapp.jobs.task import Task
 from webapp.mappings import auditing, selectors, services, store
-from webapp.mappings.models import Mapping, Preferences, open_choice
+from webapp.mappings.models import CONFIDENT, Mapping, Preferences, open_choice
 from webapp.tables import records
 from webapp.tables.models import Source
 from webapp.tables.services import set_key
@@ -44,6 +44,7 @@ def predict(task: Task, source_id: int, choose_basis: bool = False, confirm: boo
                 confidence=column.confidence,
                 candidates=[t for t, share in column.candidates.items() if share >= PLAUSIBLE],
                 remembered=column.remembered,
+                guessed=column.confidence < CONFIDENT,
             )
             for column in predicted.columns
         ]

@@ -37,6 +37,7 @@ class Choice(TypedDict):
     candidates: list[str]
     remembered: bool
     accepted: bool
+    guessed: bool  # the prediction is in doubt, and nobody has chosen it
 
 
 def open_choice(name: str, **known: Any) -> Choice:
@@ -48,6 +49,7 @@ def open_choice(name: str, **known: Any) -> Choice:
         candidates=[],
         remembered=False,
         accepted=False,
+        guessed=False,
     )
     return blank | known  # type: ignore[return-value]
 
@@ -81,6 +83,10 @@ class Mapping(models.Model):
     @property
     def targets(self) -> dict[str, str | None]:
         return {choice["name"]: choice["target"] for choice in self.columns}
+
+    @property
+    def guessed(self) -> list[str]:
+        return [choice["name"] for choice in self.columns if choice["guessed"]]
 
 
 class CustomType(models.Model):

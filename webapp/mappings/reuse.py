@@ -23,15 +23,13 @@ def reuse_layout(mapping: Mapping) -> bool:
     if twin is None:
         return False
     memory = Memory(selectors.examples_for(source.project), selectors.possible_targets(twin))
-    choices = []
+    choices, guessed = [], {names[header_key(name)] for name in twin.guessed}
     for name, values in selectors.sample_values(source).items():
         example = memory.recall([name], shape_of(values), twin.object_type)
         if example is None:
             return False
-        target = example.target
-        choices.append(
-            open_choice(name, target=target, predicted=target, confidence=1, remembered=True)
-        )
+        known = {"target": example.target, "predicted": example.target, "guessed": name in guessed}
+        choices.append(open_choice(name, **known, confidence=1, remembered=True))
     mapping.columns, mapping.combine, mapping.onto = choices, twin.combine, twin.onto
     mapping.object_type, mapping.only_type = twin.object_type, twin.only_type
     mapping.key = [names[header_key(name)] for name in twin.key]

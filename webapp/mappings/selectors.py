@@ -29,6 +29,12 @@ def confirmed_fields(source: Source) -> dict[str, str]:
     return {column: fields[column] for column in source.columns if column in fields}
 
 
+def guessed_columns(source: Source) -> list[str]:
+    """Those whose confirmed target is a doubtful prediction that was never chosen by itself."""
+    mapping = Mapping.objects.filter(source=source).first() or Mapping()
+    return [column for column in mapping.guessed if column in mapping.confirmed_targets]
+
+
 def unconfirmed_sources(project: Project) -> QuerySet[Source]:
     return project.sources.imported().filter(mapping__confirmed_at=None)
 

@@ -68,7 +68,7 @@ def choose(actor: Actor, source: Source, targets: dict[str, str | None]) -> None
                 raise InputError(f"There is no target “{target}”.")
         for choice in mapping.columns:
             if choice["name"] in targets:
-                choice.update(target=targets[choice["name"]], accepted=True)
+                choice.update(target=targets[choice["name"]], accepted=True, guessed=False)
         before = {column: before[column] for column in targets}
         if before != targets:
             mapping.confirmed_at = None

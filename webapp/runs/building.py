@@ -45,7 +45,7 @@ def match(task: Task, afresh: bool) -> None:
 
 def _built(task: Task, row: Run, tables: list[Source]) -> matching.Run:
     shape = row.inputs["shape"]
-    sources = load_sources(tables, shape["fields"])
+    sources = load_sources(tables, shape)
     decided = labels(task.project).select("left", "right")
     progress = portion(task.progress, 0.05, 0.8)
     with sharding.across_workers(task, sum(s.frame.height for s in sources)) as spread:
@@ -65,7 +65,7 @@ def _updated(row: Run, tables: list[Source], last: Run) -> matching.Run | None:
     except (FileNotFoundError, InputError):
         return None
     uploads = set(row.inputs["uploads"]).difference(last.inputs["uploads"])
-    changed = load_changes(tables, row.inputs["shape"]["fields"], uploads)
+    changed = load_changes(tables, row.inputs["shape"], uploads)
     removed = records.removed_by(uploads)
     if not run.is_worth_updating(len(removed) + sum(source.frame.height for source in changed)):
         return None

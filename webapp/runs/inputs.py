@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from webapp.mappings.selectors import confirmed_fields
+from webapp.mappings.selectors import confirmed_fields, guessed_columns
 from webapp.projects.models import Project
 from webapp.runs.models import Link, Matching, Run
 from webapp.tables.models import Source, Upload
@@ -24,6 +24,7 @@ def describe(sources: list[Source], matching: Matching) -> dict[str, Any]:
             "columns": {str(source.pk): source.columns for source in sources},
             "keys": {str(source.pk): source.key_columns for source in sources},
             "fields": fields,
+            "guessed": {str(source.pk): guessed_columns(source) for source in sources},
         },
     }
 

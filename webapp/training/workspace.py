@@ -53,7 +53,7 @@ def finishing(task: Task, cascade: Cascade) -> Iterator[None]:
 
 
 def load_records(row: Run) -> Records:
-    return Records(load_sources(inputs.tables(row.project), row.inputs["shape"]["fields"]))
+    return Records(load_sources(inputs.tables(row.project), row.inputs["shape"]))
 
 
 def load_matcher(version: Version) -> Matcher:

@@ -4,7 +4,7 @@ from core.errors import InputError
 from webapp.audit.models import Event
 from webapp.jobs.models import Job
 from webapp.mappings import selectors, services
-from webapp.mappings.models import Mapping, StoredExample
+from webapp.mappings.models import CONFIDENT, Mapping, StoredExample
 
 
 def matches_started():
@@ -21,6 +21,19 @@ def test_an_import_is_predicted_and_counts_only_once_confirmed(upload, confirm):
     confirm(mapping)
     assert selectors.confirmed_fields(mapping.source)["surname"] == "Profile.Name.LastName"
     assert mapping.source.key_columns == ["cust_no"]
+
+
+def test_a_doubtful_prediction_stays_a_guess_until_it_is_chosen(upload, confirm, actor):
+    films = "title,director,rating\nThe Salt Road,Ada Okafor,7.1\nNine Lanterns,Ben Weber,6.4\n"
+    mapping = upload(films)
+    doubtful = [c["name"] for c in mapping.columns if c["target"] and c["confidence"] < CONFIDENT]
+    assert doubtful
+    confirm(mapping)
+    assert selectors.guessed_columns(mapping.source) == doubtful
+    assert set(upload(films, name="more.csv").guessed) >= set(doubtful)
+
+    services.choose(actor, mapping.source, {doubtful[0]: mapping.targets[doubtful[0]]})
+    assert selectors.guessed_columns(mapping.source) == doubtful[1:]
 
 
 def test_matching_starts_with_the_last_confirmation(upload, confirm):

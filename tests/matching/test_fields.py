@@ -1,0 +1,75 @@
+"""Which columns are compared with which, and which count for nothing."""
+
+import random
+
+import polars as pl
+import pytest
+
+from core.synthetic import products
+from core.values import Kind
+from matching import Run, Source
+
+FILMS = pl.DataFrame(
+    {
+        "title": ["The Salt Road", "Winter Orchard", "Nine Lanterns"],
+        "director": ["Ada Okafor", "Ben Weber", "Cleo Marsh"],
+        "cast": ["Dan Ito, Eve Roth", "Flo Kahn, Gus Lee", "Hal Berg, Ida Moss"],
+    }
+)
+
+
+def build(*tables):
+    """Each is a frame, and may be followed by its targets and its guessed columns."""
+    return Run.build(
+        [
+            Source(side, frame, range(start, start + frame.height), *rest)
+            for side, start, (frame, *rest) in zip("ab", (0, 1000), tables, strict=True)
+        ]
+    )
+
+
+def compared(run):
+    return [field.columns for field in run.fields if len(field.columns) > 1]
+
+
+def kind_of(run, column):
+    roles = zip(run.fields, run.index.encoder.layout.kinds.values(), strict=True)
+    return next(kind for field, kind in roles if [column] in field.columns.values())
+
+
+def codes(count, seed):
+    dice = random.Random(seed)
+    return pl.Series([f"k{dice.getrandbits(32):08x}" for _ in range(count)])
+
+
+def test_guessed_targets_give_way_to_headers_and_values_and_chosen_ones_do_not():
+    ours = {"title": "Salutation", "director": "Agent"}
+    theirs = {"title": "Subject", "director": "Agent", "cast": "Agent"}
+    guessed = build((FILMS, ours, list(ours)), (FILMS, theirs, list(theirs)))
+    assert compared(guessed) == [{"a": [column], "b": [column]} for column in FILMS.columns]
+
+    chosen = build((FILMS, ours), (FILMS, theirs))
+    assert {"a": ["title"], "b": ["title"]} not in compared(chosen)
+    assert any(columns["b"] == ["director", "cast"] for columns in compared(chosen))
+
+
+def test_a_guessed_target_joins_columns_that_have_nothing_else_in_common():
+    other = FILMS.select("title", zq=pl.Series(["x", "y", "z"]))
+    run = build((FILMS, {"cast": "Notes"}, ["cast"]), (other, {"zq": "Notes"}, ["zq"]))
+    assert {"a": ["cast"], "b": ["zq"]} in compared(run)
+
+
+@pytest.mark.parametrize("ids", [codes(200, 1), pl.int_range(200, eager=True).cast(pl.String)])
+def test_the_ids_of_one_table_alone_count_for_nothing(ids):
+    shop = products(200, seed=5).frame
+    run = build((shop.with_columns(listing=ids),), (shop,))
+    assert kind_of(run, "listing") is Kind.BOOKKEEPING
+
+
+def test_they_count_if_the_other_table_quotes_them():
+    names, ids = products(200, seed=5).frame.to_series(), codes(200, 1)
+    run = build(
+        (pl.DataFrame({"name": names, "listing": ids}),),
+        (pl.DataFrame({"name": names + " " + ids}),),
+    )
+    assert kind_of(run, "listing") is Kind.CODE
