@@ -20,3 +20,6 @@ class Kind(StrEnum):
     CATEGORY = "category"  # one of a handful of values
     TEXT = "text"
     BOOKKEEPING = "bookkeeping"  # about the row, not its subject: a row number, a time of entry
+
+
+GEOGRAPHIC = (Kind.LATITUDE, Kind.LONGITUDE, Kind.POSITION)

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from core.values import Kind, detect_kind, header_words
+from core.values.kinds import GEOGRAPHIC
 
 _PERSONAL_KINDS = {
     Kind.GIVEN_NAME,
@@ -14,9 +15,7 @@ _PERSONAL_KINDS = {
     Kind.PHONE,
     Kind.ADDRESS,
     Kind.POSTCODE,
-    Kind.LATITUDE,
-    Kind.LONGITUDE,
-    Kind.POSITION,
+    *GEOGRAPHIC,
 }
 _PERSONAL_HEADER = re.compile(
     r"^(name|nom|nombre|nome|naam)$|\b(birth\w*|dob|ssn|social security|passport|gender|sex"

@@ -8,6 +8,7 @@ from dataclasses import field as default
 import polars as pl
 
 from core.values import Kind, header_words
+from core.values.kinds import GEOGRAPHIC
 from core.values.names import generation, without_generation
 from matching.encoding.fields import Field
 
@@ -19,8 +20,7 @@ _SHORTEST_QUOTED, _MOST_SOUGHT = 5, 100_000  # of codes; shorter ones turn up an
 _RECENT_YEARS = "2008"
 _APT_AS_NAME = {Kind.TEXT: 1, Kind.COMPANY: 1, Kind.PERSON_NAME: 1, Kind.ADDRESS: 0.4}
 _NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
-_GEOGRAPHIC = (Kind.LATITUDE, Kind.LONGITUDE, Kind.POSITION)
-_WORDLESS = (Kind.BOOKKEEPING, Kind.CATEGORY, Kind.QUANTITY, Kind.YEAR, *_GEOGRAPHIC)
+_WORDLESS = (Kind.BOOKKEEPING, Kind.CATEGORY, Kind.QUANTITY, Kind.YEAR, *GEOGRAPHIC)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def plan(fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, withi
         Comparison(column, kinds[column], field.name, column in named)
         for column, field in by_column.items()
         if (within or len(field.columns) > 1)
-        and kinds[column] not in (*_NAME_PARTS, *_GEOGRAPHIC, *_INTERCHANGEABLE)
+        and kinds[column] not in (*_NAME_PARTS, *GEOGRAPHIC, *_INTERCHANGEABLE)
         and values[column].count() > 1
     ]
     worded = [column for column, kind in kinds.items() if kind not in _WORDLESS]
@@ -113,7 +113,7 @@ def _derived_comparisons(fields: dict[str, Field], named: set[str]) -> Iterator[
     for column, kind in (("given", Kind.GIVEN_NAME), ("family", Kind.FAMILY_NAME)):
         if origins := [field for field in fields.values() if field.kind is kind] + full_names:
             yield Comparison(column, kind, origins[0].name, is_main=True)
-    if origins := [field for field in fields.values() if field.kind in _GEOGRAPHIC]:
+    if origins := [field for field in fields.values() if field.kind in GEOGRAPHIC]:
         yield Comparison("position", Kind.POSITION, origins[0].name)
     for kind in _INTERCHANGEABLE:  # one table's mobile is often the other's phone
         if columns := [column for column, field in fields.items() if field.kind is kind][:4]:

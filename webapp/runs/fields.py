@@ -7,6 +7,7 @@ import polars as pl
 
 import matching
 from core.values import Kind, header_words
+from core.values.kinds import GEOGRAPHIC
 from matching.golden import LABELS, lead_of
 from webapp.runs.layout import Field, heading
 from webapp.tables.models import Source
@@ -102,7 +103,8 @@ def _with_prominent(
         return any(field.name == name.name for name in names), _variety(field.columns, samples)
 
     shown = [field for field in fields if field.compared_as and not field.part_of]
-    prominent = sorted(shown, key=rank, reverse=True)[:PROMINENT]
+    readable = [field for field in shown if field.kind not in GEOGRAPHIC] or shown
+    prominent = sorted(readable, key=rank, reverse=True)[:PROMINENT]
     return [replace(field, prominent=field in prominent) for field in fields]
 
 
