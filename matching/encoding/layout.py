@@ -150,9 +150,10 @@ def _is_row_number(field: Field, column: str, table: pl.DataFrame, source: pl.Se
 def _are_quoted(codes: pl.Series, others: pl.DataFrame) -> bool:
     """One catalogue's article numbers may stand in another's titles."""
     others = others.gather_every(1 + others.height // _SAMPLE)
-    text = others.select(_joined(others.columns).str.replace_all(" ", "")).to_series()
+    text = _joined(others.columns).str.replace_all(" ", "")
     telling = codes.filter(codes.str.len_bytes() >= _SHORTEST_QUOTED).head(_MOST_SOUGHT)
-    return text.str.contains_any(telling.to_list()).sum() > 0.02 * min(len(text), len(codes))
+    quoting = others.select(text.str.contains_any(pl.lit(telling).implode())).to_series()
+    return quoting.sum() > 0.02 * min(len(quoting), len(codes))
 
 
 def _naming(values: pl.DataFrame, kinds: dict[str, Kind], headers: dict[str, str]) -> list[str]:

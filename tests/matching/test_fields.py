@@ -59,7 +59,9 @@ def test_a_guessed_target_joins_columns_that_have_nothing_else_in_common():
     assert {"a": ["cast"], "b": ["zq"]} in compared(run)
 
 
-@pytest.mark.parametrize("ids", [codes(200, 1), pl.int_range(200, eager=True).cast(pl.String)])
+@pytest.mark.parametrize(
+    "ids", [codes(200, 1), *(pl.Series([f"{start}{n}" for n in range(200)]) for start in ("", "a"))]
+)
 def test_the_ids_of_one_table_alone_count_for_nothing(ids):
     shop = products(200, seed=5).frame
     run = build((shop.with_columns(listing=ids),), (shop,))
