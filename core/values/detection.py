@@ -17,22 +17,22 @@ from core.values.text import fold
 _SAMPLE_SIZE = 1000
 _HINTS = {
     Kind.GIVEN_NAME: r"(first|given|fore|christian|f) ?(name|nm)|^(first|given)$|vorname|prenom"
-    r"|voornaam|fornavn|fornamn|imie",
+    r"|voornaam|fornavn|fornamn|imie|imya",
     Kind.FAMILY_NAME: r"(last|family|sur|l) ?(name|nm)|^(last|family)$|nachname|familienname"
-    r"|apellidos?|cognome|achternaam|sobrenome|efternamn|nazwisko|^nom$",
+    r"|apellidos?|cognome|achternaam|sobrenome|efternamn|nazwisko|familiya|^nom$",
     Kind.COMPANY: r"company|business|organi[sz]ation|employer|vendor|supplier|firma|empresa",
     Kind.PHONE: r"\w*phone|tel|telefon\w*|mobile?|cell|fax|handy",
-    Kind.ADDRESS: r"street|addr(ess)?|strasse|adresse|direccion|indirizzo",
+    Kind.ADDRESS: r"street|addr(ess)?|strasse|adres(se)?|direccion|indirizzo",
     Kind.POSTCODE: r"zip ?(code)?|post(al)? ?code|code postal|codigo postal|postal$|plz"
-    r"|postleitzahl",
+    r"|postleitzahl|indeks",
     Kind.DATE: r"\w*date|dob|born|birth\w*|\w*datum|fecha",
     Kind.LATITUDE: r"lat(itude)?",
     Kind.LONGITUDE: r"lon|lng|long(itude)?",
     Kind.QUANTITY: r"price|cost|amount|total|weight|length|width|height|size|quantity|qty|count"
     r"|age|duration|volume|revenue|salary|preis|prix|precio",
     Kind.CODE: r"id|no|nr|num|number|code|sku|mpn|model ?(no)?|isbn|ean|upc|gtin",
-    Kind.BOOKKEEPING: r"created|updated|modified|imported|timestamp|last (login|seen|\w+ed)"
-    r"|sign ?up|joined|registered|since",
+    Kind.BOOKKEEPING: r"created?|creation|updated?|modified|imported|added|timestamp"
+    r"|last (login|seen|\w+ed)|sign ?up|joined|registered|since",
 }
 _STREET = (
     r"\b(st|street|ave|avenue|rd|road|dr|drive|ln|lane|blvd|boulevard|way|ct|court|pl|place|hwy"

@@ -11,6 +11,7 @@ import polars as pl
 from rapidfuzz.distance import Indel
 
 from core.values import Kind, detect_kind, header_words
+from matching.encoding.roles import NAME_PARTS
 from matching.sources import Source
 
 _SAMPLE_SIZE = 2000
@@ -103,7 +104,9 @@ def _may_share(a: _Column, b: _Column) -> bool:
     side_by_side = a.source == b.source and (a.filled & b.filled).any()
     if a.is_certain and b.is_certain:  # but two phone numbers are never parts of one
         return a.target == b.target and not (side_by_side and a.kind in (Kind.PHONE, Kind.EMAIL))
-    return not side_by_side
+    kinds = {a.kind, b.kind}
+    is_whole_and_part = Kind.PERSON_NAME in kinds and kinds & {*NAME_PARTS}
+    return not (side_by_side or is_whole_and_part)
 
 
 def _field(members: list[_Column], taken: set[str]) -> Field:

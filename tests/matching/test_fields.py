@@ -5,9 +5,10 @@ import random
 import polars as pl
 import pytest
 
-from core.synthetic import products
+from core.synthetic import companies, people, products
 from core.values import Kind
-from matching import Run, Source
+from matching import Run, Source, match
+from tests.matching.helpers import pairwise_f1
 
 FILMS = pl.DataFrame(
     {
@@ -75,3 +76,39 @@ def test_they_count_if_the_other_table_quotes_them():
         (pl.DataFrame({"name": names + " " + ids}),),
     )
     assert kind_of(run, "listing") is Kind.CODE
+
+
+def test_a_full_name_is_not_taken_for_a_first_name():
+    parts = people(300, seed=6).frame
+    whole = parts.select("email", Customer=pl.concat_str("last_name", "first_name", separator=", "))
+    assert compared(build((parts,), (whole,))) == [{"a": ["email"], "b": ["email"]}]
+
+
+def with_dealings(frame):
+    dice, words = random.Random(0), products(100, seed=7).frame.to_series().str.join(" ")[0].split()
+    makers = {
+        "Last Order": lambda: (
+            f"20{dice.randint(20, 26)}-0{dice.randint(1, 9)}-1{dice.randint(0, 9)}"
+        ),
+        "Total Spent": lambda: f"{900 * dice.random():.2f}",
+        "Owner Email": lambda: f"sales{dice.randint(1, 12)}@example.com",
+        "Notes": lambda: " ".join(dice.choices(words, k=20)),
+    }
+    return frame.hstack(
+        [pl.Series(name, [make() for _ in range(frame.height)]) for name, make in makers.items()]
+    )
+
+
+@pytest.mark.parametrize("make", [people, companies])
+def test_orders_totals_and_notes_do_not_part_duplicates(make):
+    sample = make(1000, seed=8)
+    plain, cluttered = (
+        pairwise_f1(match(frame).entities["entity_id"], sample.entity)
+        for frame in (sample.frame, with_dealings(sample.frame))
+    )
+    assert cluttered > plain - 0.02
+
+
+def test_a_products_price_counts_beside_its_sellers_email():
+    shop = with_dealings(products(300, seed=9).frame)
+    assert kind_of(build((shop,), (shop,)), "Total Spent") is Kind.QUANTITY

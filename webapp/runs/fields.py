@@ -8,13 +8,13 @@ import polars as pl
 import matching
 from core.values import Kind, header_words
 from core.values.kinds import GEOGRAPHIC
+from matching.encoding.roles import NAME_PARTS
 from matching.golden import LABELS, lead_of
 from webapp.runs.layout import Field, heading
 from webapp.tables.models import Source
 
 PROMINENT = 5
 _SAMPLE = 1000
-_NAME_PARTS = (Kind.GIVEN_NAME, Kind.FAMILY_NAME)
 
 
 def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Source]) -> list[Field]:
@@ -78,7 +78,7 @@ def _with_whole_names(fields: list[Field], names: list[Field]) -> list[Field]:
     """Where one table has full names and another their parts, the full name takes in the parts."""
     whole, given, family = (
         next((field for field in names if field.kind is kind), None)
-        for kind in (Kind.PERSON_NAME, *_NAME_PARTS)
+        for kind in (Kind.PERSON_NAME, *NAME_PARTS)
     )
     if not (whole and given and family):
         return fields
