@@ -11,7 +11,7 @@ from core.values.kinds import GEOGRAPHIC
 from core.values.names import generation, without_generation
 from matching.encoding import roles
 from matching.encoding.fields import Field
-from matching.encoding.roles import CONTACTS, NAME_PARTS
+from matching.encoding.roles import CONTACTS, NAME_PARTS, joined
 
 _LONGEST_TEXT = 1200  # characters; what tells records apart comes early
 _WORDLESS = (Kind.BOOKKEEPING, Kind.CATEGORY, Kind.QUANTITY, Kind.YEAR, *GEOGRAPHIC)
@@ -39,7 +39,7 @@ class Layout:
     def with_derived(self, values: pl.DataFrame, source: pl.Series) -> pl.DataFrame:
         """Add what sources spell in unlike columns: names, places, and the texts to tokenise."""
         main = pl.coalesce(
-            pl.when(source == number).then(_joined(columns))
+            pl.when(source == number).then(joined(columns))
             for number, columns in enumerate(self.named_by)
         )
         named = {column for columns in self.named_by for column in columns}
@@ -57,8 +57,8 @@ class Layout:
             generation=pl.coalesce(generation(name) for name in (full, family, given)),
             position=pl.coalesce(self._first(Kind.POSITION), pl.concat_str(degrees, separator=" ")),
             main=main.str.head(_LONGEST_TEXT),
-            codes=_joined(self.coded_by).str.head(_LONGEST_TEXT),
-            text=_joined(self.described_by).str.head(_LONGEST_TEXT),
+            codes=joined(self.coded_by).str.head(_LONGEST_TEXT),
+            text=joined(self.described_by).str.head(_LONGEST_TEXT),
         )
 
     def _of_kind(self, kind: Kind) -> list[str]:
@@ -78,7 +78,7 @@ def plan(fields: Sequence[Field], values: pl.DataFrame, source: pl.Series, withi
     headers = {column: header_words(field.name) for column, field in by_column.items()}
     detected = {column: field.kind for column, field in by_column.items()}
     tables = [values.filter(source == number) for number in source.unique().sort()]
-    kinds, named_by = roles.assign(detected, headers, tables)
+    kinds, named_by = roles.assign(detected, headers, tables, within)
     named = {column for columns in named_by for column in columns}
     comparisons = [
         Comparison(column, kinds[column], field.name, column in named)
@@ -112,7 +112,3 @@ def _derived_comparisons(fields: dict[str, Field], named: set[str]) -> Iterator[
 
 def _first(columns: list[str]) -> pl.Expr:
     return pl.coalesce(*columns, pl.lit(None, pl.String))
-
-
-def _joined(columns: list[str]) -> pl.Expr:
-    return pl.concat_str(*columns, pl.lit(None, pl.String), separator=" ", ignore_nulls=True)

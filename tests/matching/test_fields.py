@@ -5,7 +5,7 @@ import random
 import polars as pl
 import pytest
 
-from core.synthetic import companies, people, products
+from core.synthetic import Mess, companies, people, products
 from core.values import Kind
 from matching import Run, Source, match
 from tests.matching.helpers import pairwise_f1
@@ -84,31 +84,58 @@ def test_a_full_name_is_not_taken_for_a_first_name():
     assert compared(build((parts,), (whole,))) == [{"a": ["email"], "b": ["email"]}]
 
 
-def with_dealings(frame):
-    dice, words = random.Random(0), products(100, seed=7).frame.to_series().str.join(" ")[0].split()
-    makers = {
-        "Last Order": lambda: (
-            f"20{dice.randint(20, 26)}-0{dice.randint(1, 9)}-1{dice.randint(0, 9)}"
-        ),
-        "Total Spent": lambda: f"{900 * dice.random():.2f}",
-        "Owner Email": lambda: f"sales{dice.randint(1, 12)}@example.com",
-        "Notes": lambda: " ".join(dice.choices(words, k=20)),
-    }
-    return frame.hstack(
-        [pl.Series(name, [make() for _ in range(frame.height)]) for name, make in makers.items()]
-    )
+def cluttered(frame, makers):
+    dice, rows = random.Random(0), range(frame.height)
+    return frame.hstack([pl.Series(name, [makers[name](dice) for _ in rows]) for name in makers])
 
 
-@pytest.mark.parametrize("make", [people, companies])
-def test_orders_totals_and_notes_do_not_part_duplicates(make):
+WORDS = products(100, seed=7).frame.to_series().str.join(" ")[0].split()
+OF_A_CRM = {
+    "Last Order": lambda dice: f"{dice.randint(2020, 2026)}-03-{dice.randint(10, 28)}",
+    "Total Spent": lambda dice: f"{900 * dice.random():.2f}",
+    "Owner Email": lambda dice: f"sales{dice.randint(1, 12)}@example.com",
+    "Notes": lambda dice: " ".join(dice.choices(WORDS, k=20)),
+    "Subject": lambda dice: " ".join(dice.choices(WORDS, k=3)),
+    "Last Invoice": lambda dice: dice.choice(["", f"INV-{dice.randrange(10**4, 10**5)}"]),
+}
+OF_A_SHOP = {
+    "Image": lambda dice: f"https://cdn.example/{dice.getrandbits(64):x}.jpg",
+    "Shelf": lambda dice: f"{dice.choice('ABCDEFGH')}{dice.randrange(1000, 2000)}",
+    "Stock": lambda dice: str(dice.randrange(500)),
+    "Rating": lambda dice: f"{1 + 4 * dice.random():.1f}",
+}
+
+
+@pytest.mark.parametrize(
+    ("make", "clutter"), [(people, OF_A_CRM), (companies, OF_A_CRM), (products, OF_A_SHOP)]
+)
+def test_columns_about_the_row_do_not_part_duplicates(make, clutter):
     sample = make(1000, seed=8)
-    plain, cluttered = (
+    plain, with_clutter = (
         pairwise_f1(match(frame).entities["entity_id"], sample.entity)
-        for frame in (sample.frame, with_dealings(sample.frame))
+        for frame in (sample.frame, cluttered(sample.frame, clutter))
     )
-    assert cluttered > plain - 0.02
+    assert with_clutter > plain - 0.02
 
 
-def test_a_products_price_counts_beside_its_sellers_email():
-    shop = with_dealings(products(300, seed=9).frame)
+def test_a_products_amounts_count_beside_its_sellers_email():
+    shop = cluttered(products(300, seed=9).frame, OF_A_CRM)
     assert kind_of(build((shop,), (shop,)), "Total Spent") is Kind.QUANTITY
+
+
+def test_a_code_counts_if_a_few_duplicates_share_it():
+    shop = products(300, seed=9, mess=Mess(copies=0)).frame.with_columns(listing=codes(300, 2))
+    assert kind_of(build((shop,), (shop[:3],)), "listing") is Kind.CODE
+
+
+@pytest.mark.parametrize(("header", "kind"), [("sku", Kind.BOOKKEEPING), ("mpn", Kind.CODE)])
+def test_two_shops_may_differ_in_their_skus_but_not_in_the_makers_numbers(header, kind):
+    shop = products(300, seed=9).frame
+    shops = [(shop.hstack([codes(300, seed).alias(header)]),) for seed in (1, 2)]
+    assert kind_of(build(*shops), header) is kind
+
+
+def test_a_table_of_only_ids_and_contacts_finds_its_duplicates():
+    sample = people(600, seed=10, mess=Mess(lookalikes=0))
+    frame = sample.frame.select("email", "phone", ref=codes(600, 3))
+    assert pairwise_f1(match(frame).entities["entity_id"], sample.entity) > 0.7
