@@ -1,6 +1,6 @@
 """How often the quality check's 90% intervals hold the truth, on sets where it is complete.
 
-python -m benchmarks.quality SET... [--priors FOLDER] [--answers 0 100] [--runs 100]
+python -m benchmarks.quality SET... [--priors FOLDER] [--answers 0 100] [--runs 1000]
 """
 
 import argparse
@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--priors", type=Path, help="holds SET.json, a prior that left SET out")
     parser.add_argument("--answers", type=int, nargs="+", default=[0, 100])
-    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--runs", type=int, default=1000)
     args = parser.parse_args()
     print(f"{'set':<16}answers  precision  held   width  recall    held   width")
     for folder in args.sets:
