@@ -24,7 +24,7 @@ def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Sour
     roles = run.index.encoder.layout
     naming = {column for columns in roles.named_by for column in columns}
     fields: list[Field] = []
-    names = []
+    names, shown_as = [], {}
     for found, (column, role) in zip(run.fields, roles.kinds.items(), strict=True):
         counts = role is not Kind.BOOKKEEPING
         is_shared = counts and len(found.columns) > 1 and _repeats(found, frames)
@@ -35,13 +35,13 @@ def lay_out(run: matching.Run, sources: list[matching.Source], tables: list[Sour
             taken = {field.name for field in fields}
             name = _unused(heading(columns[first]), by_id[first], taken)
             fields.append(Field(name, found.kind, columns, found.name if compared else ""))
+            shown_as[found.name] = name
             if compared and column in naming:
                 names.append(fields[-1])
     samples = {source: frame.head(_SAMPLE) for source, frame in frames.items()}
     fields = _with_whole_names(fields, names)
-    shown_as = {field.compared_as: field.name for field in fields if field.compared_as}
-    leads = {found.name: shown_as.get(lead_of(found, run.fields), "") for found in run.fields}
-    fields = [replace(field, lead=leads.get(field.compared_as, "")) for field in fields]
+    leads = {shown_as[f.name]: shown_as.get(lead_of(f, run.fields), "") for f in run.fields}
+    fields = [replace(field, lead=leads.get(field.name, "")) for field in fields]
     return _with_prominent(fields, names, samples)
 
 
