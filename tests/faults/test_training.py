@@ -8,7 +8,7 @@ from webapp.jobs.models import Job, State
 from webapp.review.services import decide
 
 ROWS = 200
-TOKENS = "40000"  # more than an epoch, as the first checkpoint follows one
+TOKENS = "60000"  # more than an epoch, as the first checkpoint follows one
 
 
 def test_a_worker_killed_in_mid_training(running):
