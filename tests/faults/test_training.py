@@ -35,4 +35,4 @@ def test_a_worker_killed_in_mid_training(running):
         assert (job.state, job.attempt) == (State.DONE, 2)
         assert scene.project.matcher_versions.count() == 1
         assert scene.project.decisions.filter(standing=True).count() == len(scene.answers) + 62
-        assert not any(storage.names_under(checkpoints))
+        until(lambda: not any(storage.names_under(checkpoints)))  # they go once the job is done
